@@ -1,0 +1,63 @@
+from itertools import compress, product
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+from triage.dermoscopy.patterns import Pattern
+from triage.dermoscopy.rule import bcc_rule
+from triage.diagnoses import Diagnosis, Risk
+from triage.images.modality import Modality
+from triage.inference import ImageLogits
+from triage.learning.calibrating import SENSITIVITIES, UNCALIBRATED, fit_calibration
+from triage.learning.dataset import LabelledImage, Split
+from triage.learning.scoring import ScoredImage, by_case, risks_of
+from triage.learning.thresholds import rule_met, rule_thresholds, threshold_for
+
+
+def overconfident(count, seed):
+    """Dermoscopy with no pattern labels, whose logits are twice what they should be."""
+    chance = np.random.default_rng(seed)
+    for number, logits in enumerate(chance.normal(0, 2, (count, len(Diagnosis)))):
+        diagnosis = list(Diagnosis)[chance.choice(len(Diagnosis), p=softmax(logits))]
+        name, kind = str(number), Modality.DERMOSCOPIC
+        label = LabelledImage(
+            name, Path(), name, name, Split.VAL, "", kind, diagnosis, (np.nan,) * 7
+        )
+        yield ScoredImage(label, ImageLogits(np.zeros(7), np.zeros(1), 2 * logits, np.zeros(2)))
+
+
+def test_calibration_undoes_overconfidence_and_keeps_its_sensitivity_on_new_cases():
+    fitted = fit_calibration(list(overconfident(2000, seed=0)))
+    assert fitted.diagnosis_scaling[Modality.DERMOSCOPIC].slope == pytest.approx(0.5, abs=0.05)
+    probability, truth = risks_of(by_case(list(overconfident(2000, seed=1))), fitted)
+    for column, risk in enumerate(Risk):
+        threshold = fitted.risk_thresholds[Modality.DERMOSCOPIC][risk]
+        caught = (probability[truth[:, column], column] >= threshold).mean()
+        assert caught == pytest.approx(SENSITIVITIES[risk], abs=0.1)
+
+
+def test_what_has_no_examples_stays_as_it_was():
+    fitted, clinical = fit_calibration(list(overconfident(200, seed=0))), Modality.CLINICAL
+    assert fitted.pattern_thresholds == UNCALIBRATED.pattern_thresholds
+    assert fitted.risk_thresholds[clinical] == UNCALIBRATED.risk_thresholds[clinical]
+
+
+def test_a_threshold_from_few_cases_still_reaches_its_sensitivity_on_average():
+    chance = np.random.default_rng(0)
+    caught = [1 - threshold_for(0.9, chance.random(25)) for _ in range(2000)]
+    assert 0.9 <= np.mean(caught) < 0.94
+
+
+def test_the_rule_on_arrays_is_the_rule():
+    present = np.array(list(product([False, True], repeat=7)))
+    assert rule_met(present).tolist() == [bcc_rule([*compress(Pattern, row)]) for row in present]
+
+
+def test_joint_thresholds_find_a_gap_that_one_half_misses():
+    labels = np.zeros((40, 7))
+    labels[:20, 1] = 1
+    thresholds = rule_thresholds(0.2 + 0.1 * labels, labels, labels[:, 1] == 1, np.full(7, 0.5))
+    assert 0.2 < thresholds[1] <= 0.3
+    assert np.delete(thresholds, 1).tolist() == [0.5] * 6

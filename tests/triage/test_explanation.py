@@ -1,0 +1,76 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.builders import findings, no_findings
+from triage.context import Context
+from triage.dermoscopy.patterns import BCC_PATTERNS, Pattern
+from triage.explanation import explain
+from triage.findings import ImageFindings, Score
+from triage.sites import Sites
+
+
+def said(found, site="back"):
+    return " ".join(explain(found, Context(site=site), Sites()))
+
+
+@pytest.mark.parametrize(
+    ("found", "text"),
+    [
+        (no_findings(), ""),
+        (findings(), "Dermoscopy shows none of the seven patterns: the BCC rule is not met."),
+        (
+            findings(["pigment_network"]),
+            "Dermoscopy shows a pigment network and no BCC pattern: the BCC rule is not met.",
+        ),
+        (
+            findings(["ulceration", "maple_leaf", "spoke_wheel"], bcc=0.9),
+            "Dermoscopy shows ulceration, maple-leaf areas and spoke-wheel areas, "
+            "with no pigment network: the BCC rule is met.",
+        ),
+        (
+            findings(["ulceration", "pigment_network"]),
+            "Dermoscopy shows ulceration, but also a pigment network: the signs conflict, "
+            "and the BCC rule is not met.",
+        ),
+        (
+            findings(["ulceration"]),
+            "Dermoscopy shows ulceration, with no pigment network: the BCC rule is met. "
+            "The BCC risk (1.0%) disagrees with the rule: it is below its threshold.",
+        ),
+        (
+            findings(bcc=0.8),
+            "Dermoscopy shows none of the seven patterns: the BCC rule is not met. "
+            "The BCC risk (80%) disagrees with the rule: it is above its threshold.",
+        ),
+        (
+            findings(bcc=0.8, dermoscopy=False),
+            "There is no usable dermoscopic image, so the BCC rule was not applied.",
+        ),
+    ],
+)
+def test_the_explanation_says_what_the_findings_say(found, text):
+    assert said(found) == text
+
+
+def test_a_pattern_that_is_less_likely_than_not_is_called_possible():
+    found = findings(bcc=0.9)
+    found.patterns[Pattern.ULCERATION] = Score(probability=0.3, threshold=0.2)
+    assert "shows possible ulceration" in said(found)
+
+
+def test_a_vague_site_is_flagged_only_where_bcc_is_suspected():
+    assert "The site (face) is not precise" in said(findings(bcc=0.9), "face")
+    assert "No site is given" in said(findings(bcc=0.9), None)
+    assert "site" not in said(findings(), "face")
+
+
+def test_a_guessed_modality_is_owned_up_to():
+    guessed = (ImageFindings(modality="clinical", modality_inferred=True),)
+    assert "read as a photograph" in said(findings().model_copy(update={"images": guessed}))
+
+
+@given(st.sets(st.sampled_from(Pattern)))
+def test_exactly_the_bcc_patterns_that_were_found_are_named(present):
+    text = said(findings(present))
+    assert {p for p in BCC_PATTERNS if p.label in text} == present - {Pattern.PIGMENT_NETWORK}

@@ -1,0 +1,93 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.builders import findings, no_findings
+from triage.context import Context
+from triage.dermoscopy.patterns import Pattern
+from triage.diagnoses import Risk
+from triage.priority import percent, prioritise
+from triage.sites import Sites
+
+
+def verdict(found, **context):
+    return prioritise(found, Context(**context), Sites())
+
+
+@pytest.mark.parametrize(
+    ("found", "context", "priority", "reason"),
+    [
+        (findings(["pigment_network"], melanoma=0.6), {}, "urgent", "melanoma is suspected"),
+        (findings(melanoma=0.2), {}, "urgent", "melanoma cannot be ruled out"),
+        (findings(scc=0.5), {}, "urgent", "invasive SCC"),
+        (findings(other_malignant=0.5), {}, "urgent", "another skin cancer"),
+        (findings(bcc=0.9), {"site": "Left lower eyelid"}, "urgent", "high-risk site"),
+        (findings(["ulceration"]), {"site": "nose"}, "urgent", "rule is met at a high-risk"),
+        (findings(), {"referrer_urgent": True}, "urgent", "the referrer"),
+        (None, {"referrer_urgent": True}, "urgent", "the referrer"),
+        (no_findings(), {"referrer_urgent": True}, "urgent", "no image could be assessed"),
+        (None, {}, "unassessed", "has not been assessed"),
+        (no_findings(), {"age": 5}, "unassessed", "no image could be assessed"),
+        (findings(["maple_leaf"]), {}, "soon", "the BCC rule is met"),
+        (findings(bcc=0.9), {"site": "forearm"}, "soon", "BCC is suspected"),
+        (findings(["pigment_network"], bcc=0.9), {}, "soon", "BCC is suspected"),
+        (findings(bcc=0.9, dermoscopy=False), {}, "soon", "BCC is suspected"),
+        (findings(scc_in_situ=0.4), {}, "soon", "SCC in situ"),
+        (findings(malignant=0.3), {}, "soon", "any kind"),
+        (findings(), {"age": 0}, "soon", "children"),
+        (findings(), {"age": 17}, "soon", "children"),
+        (findings(), {"site": "big toenail"}, "soon", "at this site"),
+        (findings(), {"site": "oral_genital"}, "soon", "at this site"),
+        (findings(), {"age": 18, "site": "nose"}, "routine", "no risk reaches"),
+        (findings(melanoma=0.19), {}, "routine", "no risk reaches"),
+        (findings(["ulceration", "pigment_network"]), {}, "routine", "no risk reaches"),
+    ],
+)
+def test_the_first_matching_row_sets_the_priority(found, context, priority, reason):
+    assert verdict(found, **context).priority == priority
+    assert reason in verdict(found, **context).reason
+
+
+def test_melanoma_is_more_dangerous_than_scc_and_scc_than_bcc():
+    melanoma, scc, bcc = (verdict(findings(**{r: 0.8})).danger for r in ("melanoma", "scc", "bcc"))
+    assert melanoma > scc > bcc
+    assert verdict(no_findings()).danger is None
+
+
+@given(
+    st.fixed_dictionaries({str(risk): st.floats(0, 1) for risk in Risk}),
+    st.sampled_from(Risk),
+    st.sets(st.sampled_from(Pattern)),
+    st.sampled_from([None, "nose", "back", "nail"]),
+)
+def test_neither_a_higher_risk_nor_the_rule_ever_lowers_a_case(risks, raised, patterns, site):
+    plain = verdict(findings(**risks), site=site)
+    worse = verdict(findings(patterns, **risks | {str(raised): 1.0}), site=site)
+    assert worse.priority.order <= plain.priority.order
+    assert worse.danger >= plain.danger
+
+
+@pytest.mark.parametrize(
+    ("probability", "text"),
+    [(0, "<0.1%"), (0.042, "4.2%"), (0.0999, "10%"), (0.5, "50%"), (0.996, ">99%")],
+)
+def test_percentages_claim_no_certainty(probability, text):
+    assert percent(probability) == text
+
+
+@pytest.mark.parametrize(
+    ("site", "high_risk", "vague"),
+    [
+        ("NOSE", True, False),
+        ("behind both ears", True, False),
+        ("upper-lip", True, False),
+        ("face (medial canthus)", True, False),
+        ("forearm", False, False),
+        ("lower_extremity", False, False),
+        ("head_neck_face", False, True),
+        ("Nasenspitze", False, True),
+        (None, False, True),
+    ],
+)
+def test_sites_are_matched_by_whole_words(site, high_risk, vague):
+    assert (Sites().is_high_risk(site), Sites().is_vague(site)) == (high_risk, vague)

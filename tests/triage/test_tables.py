@@ -1,0 +1,62 @@
+import csv
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from triage.errors import TableError
+from triage.tables import read_table
+
+
+def read(tmp_path, content):
+    path = tmp_path / "table.csv"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return list(read_table(path, ("case_id", "image")))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "case_id,image\nA,a.jpg",
+        "\ufeffcase_id,image\r\nA,a.jpg\r\n",
+        "case_id,image\rA,a.jpg\r",
+        "Case ID;IMAGE;;\nA;a.jpg;;\n;;;\n",
+        "sep=;\ncase_id;image\nA;a.jpg\n",
+        "case_id\timage\nA\ta.jpg\n",
+        '"case_id", "image"\n A , "a.jpg"\n',
+        "Referrals, week 1\n\ncase_id,image\n\nA,a.jpg\ncase_id,image\n",
+        ",case_id,image\n,A,a.jpg\n",
+    ],
+)
+def test_tables_as_people_save_them_read_alike(tmp_path, content):
+    assert [row.cells for row in read(tmp_path, content)] == [{"case_id": "A", "image": "a.jpg"}]
+
+
+def test_line_numbers_are_those_of_the_file(tmp_path):
+    rows = read(tmp_path, 'Title\ncase_id,image\n\nA,"two\nlines"\nB,b\n')
+    assert [row.line for row in rows] == [4, 6]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no header"),
+        ("id,file\nA,a", "no header row with the columns case_id, image"),
+        ("case_id,image,Image\n", "two columns are called image"),
+        ('case_id,image\nA,"a.jpg\nB,b.jpg\n', "line 2"),
+        ("case_id,image\nÄ,a".encode("cp1252"), "UTF-8"),
+    ],
+)
+def test_an_unreadable_table_names_the_cause(tmp_path, content, cause):
+    with pytest.raises(TableError, match=cause):
+        read(tmp_path, content)
+
+
+cell = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\r")).map(str.strip)
+
+
+@given(st.lists(cell, max_size=5), st.sampled_from(",;\t|"))
+def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path, cells, separator):
+    with (path := tmp_path / "table.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, delimiter=separator).writerows([("id", "note"), *enumerate(cells)])
+    assert [row.cells["note"] for row in read_table(path, ("id", "note"))] == cells

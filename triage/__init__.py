@@ -1,0 +1,1 @@
+"""Pixels in, findings out. This library knows no queue, database or HTTP."""

@@ -1,0 +1,77 @@
+"""A trained model as two files, `weights.safetensors` and `bundle.json`. Needs no torch."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+
+from triage.calibration import Calibration
+from triage.errors import BundleError
+
+SHIPPED = Path(__file__).parent / "model"
+WEIGHTS = "weights.safetensors"
+DESCRIPTION = "bundle.json"
+MIN_VALIDATION_AUC = 0.7
+
+
+class Description(BaseModel):
+    """The contents of `bundle.json`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1] = 1
+    backbone: Annotated[str, Field(pattern=r"^[\w.]+$")]
+    """A plain timm name. A hub address would need the network to load."""
+    side: Annotated[int, Field(ge=32, le=1024)]
+    weights_sha256: str
+    calibration: Calibration
+    validation_auc: float
+    """Malignant against benign on `val`: the proof that the weights have learned something."""
+    provenance: dict[str, JsonValue]
+
+
+@dataclass(frozen=True)
+class Bundle:
+    folder: Path
+    description: Description
+    version: str
+    """A hash of the description, which holds the hash of the weights."""
+
+
+def read_bundle(folder: Path = SHIPPED) -> Bundle:
+    """Raises BundleError unless the bundle is whole, unaltered and trained."""
+    try:
+        text = (folder / DESCRIPTION).read_bytes()
+        description = Description.model_validate_json(text)
+        with (folder / WEIGHTS).open("rb") as weights:
+            digest = hashlib.file_digest(weights, "sha256").hexdigest()
+    except OSError as error:
+        raise BundleError(f"no model bundle at {error.filename}: {error.strerror}") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = " ".join([str(folder / DESCRIPTION), ".".join(map(str, first["loc"]))]).strip()
+        raise BundleError(f"{where}: {first['msg']}") from error
+    if digest != description.weights_sha256:
+        raise BundleError(f"{folder / WEIGHTS} is damaged, or is not the one that was calibrated")
+    _require_trained(description)
+    canonical = json.dumps(json.loads(text), sort_keys=True).encode()
+    return Bundle(folder, description, hashlib.sha256(canonical).hexdigest()[:12])
+
+
+def write_bundle(folder: Path, description: Description, weights: bytes) -> Bundle:
+    _require_trained(description)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / WEIGHTS).write_bytes(weights)
+    (folder / DESCRIPTION).write_text(description.model_dump_json(indent=2) + "\n", "utf-8")
+    return read_bundle(folder)
+
+
+def _require_trained(description: Description) -> None:
+    if not description.validation_auc >= MIN_VALIDATION_AUC:
+        raise BundleError(
+            f"the model is untrained: it tells cancer from benign lesions with an AUC of "
+            f"{description.validation_auc:.2f} on val, and at least {MIN_VALIDATION_AUC} is needed"
+        )

@@ -1,0 +1,1 @@
+"""The seven dermoscopic patterns and the clinical rule for basal cell carcinoma."""

@@ -1,0 +1,51 @@
+"""The diagnoses that the network tells apart, and the risks that they add up to."""
+
+from enum import StrEnum
+
+
+class Diagnosis(StrEnum):
+    """In the order of the network's outputs."""
+
+    BCC = "bcc"
+    MELANOMA = "melanoma"
+    SCC = "scc"
+    SCC_IN_SITU = "scc_in_situ"
+    OTHER_MALIGNANT = "other_malignant"
+    ACTINIC_KERATOSIS = "actinic_keratosis"
+    BENIGN_KERATOSIS = "benign_keratosis"
+    DERMATOFIBROMA = "dermatofibroma"
+    INFLAMMATORY = "inflammatory"
+    NEVUS = "nevus"
+    VASCULAR = "vascular"
+    OTHER_BENIGN = "other_benign"
+
+
+class Risk(StrEnum):
+    """A probability that the worklist acts on: one for each cancer, and one for any of them."""
+
+    BCC = "bcc"
+    MELANOMA = "melanoma"
+    SCC = "scc"
+    SCC_IN_SITU = "scc_in_situ"
+    OTHER_MALIGNANT = "other_malignant"
+    MALIGNANT = "malignant"
+
+    @property
+    def diagnoses(self) -> tuple[Diagnosis, ...]:
+        if self is Risk.MALIGNANT:
+            return tuple(Diagnosis(risk) for risk in Risk if risk is not Risk.MALIGNANT)
+        return (Diagnosis(self),)
+
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
+
+_LABELS = {
+    Risk.BCC: "BCC",
+    Risk.MELANOMA: "melanoma",
+    Risk.SCC: "invasive SCC",
+    Risk.SCC_IN_SITU: "SCC in situ",
+    Risk.OTHER_MALIGNANT: "another skin cancer",
+    Risk.MALIGNANT: "skin cancer of any kind",
+}

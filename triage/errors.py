@@ -1,0 +1,25 @@
+"""Failures whose message is written for the user and needs no traceback."""
+
+
+class TriageError(Exception):
+    """Something that the user can put right. The message names the cause in one line."""
+
+
+class UnreadableImageError(TriageError):
+    """The bytes are not a whole image that can be assessed. Trying again will not help."""
+
+
+class TableError(TriageError):
+    """A CSV file cannot be read as the table that it should be."""
+
+
+class NoHeaderError(TableError):
+    """A CSV file lacks the columns that were asked for, so it may be some other table."""
+
+
+class BundleError(TriageError):
+    """A model bundle is missing, damaged or untrained."""
+
+
+class DeviceError(TriageError):
+    """The device that was asked for cannot run the network."""

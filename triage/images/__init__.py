@@ -1,0 +1,1 @@
+"""Turning the files that referrers send into sRGB pixels."""

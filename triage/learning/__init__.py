@@ -1,0 +1,1 @@
+"""Fitting, calibrating and measuring a model on a labelled folder."""

@@ -1,0 +1,94 @@
+"""How soon a case should be read, and why."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from triage.context import Context
+from triage.diagnoses import Risk
+from triage.findings import Findings, Score
+from triage.sites import Sites
+
+ADULT_AGE = 18
+
+_URGENT_RISKS = (Risk.MELANOMA, Risk.SCC, Risk.OTHER_MALIGNANT)
+_DANGER_WEIGHTS = {
+    Risk.MELANOMA: 1.0,
+    Risk.OTHER_MALIGNANT: 0.8,
+    Risk.SCC: 0.6,
+    Risk.BCC: 0.2,
+    Risk.SCC_IN_SITU: 0.15,
+}
+
+
+class Priority(StrEnum):
+    """Most pressing first."""
+
+    URGENT = "urgent"
+    UNASSESSED = "unassessed"
+    SOON = "soon"
+    ROUTINE = "routine"
+
+    @property
+    def order(self) -> int:
+        return list(Priority).index(self)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    priority: Priority
+    reason: str
+    danger: float | None
+    """Orders the cases of one priority, highest first. None is unknown, and goes before all."""
+
+
+def prioritise(findings: Findings | None, context: Context, sites: Sites) -> Verdict:
+    """The first priority that has a reason. `findings` is None before the first assessment."""
+    marked = ["the referrer marked it urgent"] if context.referrer_urgent else []
+    if findings is None or findings.risk is None:
+        unknown = "no image could be assessed" if findings else "it has not been assessed"
+        priority = Priority.URGENT if marked else Priority.UNASSESSED
+        return Verdict(priority, "; ".join([*marked, unknown]), None)
+
+    risk = findings.risk
+    danger = sum(weight * risk[kind].probability for kind, weight in _DANGER_WEIGHTS.items())
+
+    def suspected(*kinds: Risk) -> list[str]:
+        likeliest_first = sorted(kinds, key=lambda kind: -risk[kind].probability)
+        return [_suspicion(kind, risk[kind]) for kind in likeliest_first if risk[kind].reached]
+
+    bcc = suspected(Risk.BCC) + (["the BCC rule is met"] if findings.bcc_rule else [])
+    urgent = suspected(*_URGENT_RISKS)
+    if bcc and sites.is_high_risk(context.site):
+        urgent.append(f"{bcc[0]} at a high-risk site ({context.site})")
+    if urgent or marked:
+        return Verdict(Priority.URGENT, "; ".join(urgent + marked), danger)
+
+    soon = (bcc + suspected(Risk.SCC_IN_SITU)) or suspected(Risk.MALIGNANT)
+    if context.age is not None and context.age < ADULT_AGE:
+        soon.append(f"the model has seen few children (age {context.age})")
+    if sites.is_unfamiliar(context.site):
+        soon.append(f"the model has seen few lesions at this site ({context.site})")
+    if soon:
+        return Verdict(Priority.SOON, "; ".join(soon), danger)
+
+    overall = percent(risk[Risk.MALIGNANT].probability)
+    return Verdict(
+        Priority.ROUTINE, f"no risk reaches its threshold (any cancer {overall})", danger
+    )
+
+
+def percent(probability: float) -> str:
+    """Never 0% or 100%, which would claim a certainty that the model does not have."""
+    if probability < 0.001:
+        return "<0.1%"
+    if probability > 0.99:
+        return ">99%"
+    return f"{probability:.1%}" if probability < 0.0995 else f"{probability:.0%}"
+
+
+def _suspicion(kind: Risk, score: Score) -> str:
+    verb = "is suspected" if score.probability >= 0.25 else "cannot be ruled out"
+    return (
+        f"{kind.label} {verb} "
+        f"(risk {percent(score.probability)}, threshold {percent(score.threshold)})"
+    )
