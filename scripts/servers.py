@@ -1,0 +1,124 @@
+"""A private Postgres and Redis on loopback, for `make services`, the tests and the benchmarks."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+_SERVICES = Path(__file__).resolve().parent.parent / ".services"
+_AS_ROOT = os.geteuid() == 0
+# Postgres refuses to run as root.
+_POSTGRES_USER = "nobody" if _AS_ROOT else None
+
+
+def find_program(name: str) -> str | None:
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    folders = [*os.get_exec_path(), *map(str, debian), str(_SERVICES / "conda" / "bin")]
+    return shutil.which(name, path=os.pathsep.join(folders))
+
+
+class _Server:
+    """Its port and password are chosen once and kept in its folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        address = folder / "address.json"
+        if not address.exists():
+            with socket.create_server(("127.0.0.1", 0)) as unused:
+                address.write_text(json.dumps([unused.getsockname()[1], secrets.token_hex(16)]))
+        self.port, self.password = json.loads(address.read_text())
+
+    def is_up(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def _run(self, name: str, *arguments: object, user: str | None = None, feed: str = "") -> None:
+        if not (program := find_program(name)):
+            raise SystemExit(f"{name} is not installed; run scripts/install-servers.sh")
+        subprocess.run(
+            [program, *map(str, arguments)],
+            input=feed.encode(),
+            cwd=self.folder,
+            user=user,
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+
+
+class Postgres(_Server):
+    def url(self, database: str = "postgres") -> str:
+        return f"postgresql://triage:{self.password}@127.0.0.1:{self.port}/{database}"
+
+    def start(self) -> None:
+        if not (self.folder / "data").exists():
+            (self.folder / "password").write_text(self.password)
+            if _POSTGRES_USER:
+                shutil.chown(self.folder, _POSTGRES_USER)
+                shutil.chown(self.folder / "password", _POSTGRES_USER)
+            options = "-D data -U triage --pwfile password -A scram-sha-256 -E UTF8 --no-locale"
+            self._run("initdb", *options.split(), user=_POSTGRES_USER)
+        if not self.is_up():
+            listen = f"-h 127.0.0.1 -p {self.port} -k ''"
+            self._run(
+                "pg_ctl", "start", "-D", "data", "-l", "log", "-o", listen, user=_POSTGRES_USER
+            )
+
+    def stop(self) -> None:
+        if self.is_up():
+            self._run("pg_ctl", "stop", "-D", "data", "-m", "fast", user=_POSTGRES_USER)
+
+
+class Redis(_Server):
+    def url(self, number: int = 0) -> str:
+        return f"redis://:{self.password}@127.0.0.1:{self.port}/{number}"
+
+    def start(self) -> None:
+        """It saves nothing, since it holds nothing that matters."""
+        if not self.is_up():
+            lines = [f"port {self.port}", f"requirepass {self.password}", "bind 127.0.0.1"]
+            lines += ['save ""', "daemonize yes", f'pidfile "{self.folder}/pid"', "logfile log"]
+            self._run("redis-server", "-", feed="\n".join(lines) + "\n")
+            _wait_until(self.is_up)
+
+    def stop(self) -> None:
+        if self.is_up():
+            with socket.create_connection(("127.0.0.1", self.port)) as connection:
+                connection.sendall(f"AUTH {self.password}\r\nSHUTDOWN NOSAVE\r\n".encode())
+                _wait_until(lambda: not self.is_up())
+
+
+def _wait_until(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + 20
+    while not condition():
+        if time.monotonic() > deadline:
+            raise SystemExit("Redis did not answer in time")
+        time.sleep(0.02)
+
+
+def main(command: str) -> int:
+    if command == "check":
+        return 0 if all(map(find_program, ("initdb", "pg_ctl", "redis-server"))) else 1
+    # The user that Postgres then runs as could not enter root's home.
+    home = Path("/var/lib/bcc-triage-services") if _AS_ROOT else _SERVICES
+    postgres, redis = Postgres(home / "postgres"), Redis(home / "redis")
+    if command == "stop":
+        postgres.stop()
+        redis.stop()
+        return 0
+    postgres.start()
+    redis.start()
+    print(f"export TRIAGE_DATABASE_URL={postgres.url()}")
+    print(f"export TRIAGE_BROKER_URL={redis.url()}")
+    print(f"# Their data is in {home}. `make services-stop` stops them.")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

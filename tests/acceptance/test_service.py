@@ -1,0 +1,141 @@
+import csv
+import json
+import time
+
+import psutil
+import pytest
+from redis import Redis
+from sqlalchemy import text
+
+from tests.builders import jpeg
+from triage.diagnoses import Risk
+from worker.client import Attachment, Client, Referral
+from worker.doorbell import QUEUE
+from worker.examples import write_examples
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.03)
+
+
+def count(client, source):
+    with client.database.reading() as connection:
+        return connection.scalar(text(f"SELECT count(*) FROM {source}"))
+
+
+def all_done(client):
+    return lambda: count(client, "jobs") == 0
+
+
+def mid_batch(client):
+    return lambda: count(client, "jobs WHERE lease_token IS NOT NULL") > 0
+
+
+def submit_many(client, number):
+    list(client.submit_many([Referral(str(n), [Attachment(jpeg())]) for n in range(number)]))
+
+
+def test_a_worker_on_redis_and_postgres_gives_the_embedded_list(service, hospital, redis, tmp_path):
+    worker = service.start("worker")
+    result = service.run("run", write_examples(tmp_path), "--format", "json")
+    assert result.returncode == 0, result.stderr
+    embedded = json.loads(service.run("run", "--examples", "--format", "json").stdout)
+    for served, alone in zip(json.loads(result.stdout), embedded, strict=True):
+        for name in ("case_id", "status", "priority", "bcc_rule", "images", "model_version"):
+            assert served[name] == alone[name]
+        assert served["risk"] == pytest.approx(alone["risk"], abs=1e-4)
+
+    family = [psutil.Process(worker.pid), *psutil.Process(worker.pid).children(recursive=True)]
+    assert sum(process.memory_info().rss for process in family) < 2e9
+    worker.terminate()
+    assert worker.wait(60) == 0
+    assert "batch_assessed" in service.log
+    assert "DRAWN" not in service.log
+    assert redis.password not in service.log
+
+
+def test_cases_submitted_while_redis_is_down_are_assessed_when_it_is_back(
+    service, hospital, redis, tmp_path
+):
+    service.start("worker")
+    service.start("scheduler")
+    submit_many(hospital, 16)
+    wait_until(mid_batch(hospital))
+    redis.stop()
+    wait_until(all_done(hospital))
+    result = service.run("submit", write_examples(tmp_path))
+    assert result.returncode == 0, result.stderr
+    assert count(hospital, "worklist WHERE status = 'waiting'") == 7
+    redis.start()
+    wait_until(all_done(hospital))
+    assert count(hospital, "assessments") == len(hospital.worklist()) == 16 + 7
+    assert redis.password not in service.log + result.stderr
+
+
+def test_a_killed_workers_batch_is_assessed_once_by_another(service, hospital, monkeypatch):
+    monkeypatch.setenv("TRIAGE_LEASE_SECONDS", "1")
+    submit_many(hospital, 20)
+    doomed = service.start("worker")
+    wait_until(mid_batch(hospital))
+    service.kill(doomed)
+    assert count(hospital, "jobs") > 0
+    service.start("worker")
+    service.start("scheduler")
+    wait_until(all_done(hospital))
+    assert (
+        count(hospital, "assessments") == count(hospital, "worklist WHERE risk IS NOT NULL") == 20
+    )
+
+
+def test_sigterm_finishes_the_batch_in_hand(service, hospital):
+    submit_many(hospital, 16)
+    worker = service.start("worker")
+    wait_until(mid_batch(hospital))
+    worker.terminate()
+    assert (worker.wait(60), count(hospital, "assessments")) == (0, 16)
+
+
+def test_a_message_says_nothing_about_the_case(hospital, redis):
+    hospital.submit("SECRET", jpeg(), patient_id="SECRET")
+    with Redis.from_url(redis.url()) as broker:
+        (message,) = broker.lrange(QUEUE, 0, -1)
+    headers = json.loads(message)["headers"]
+    assert (headers["argsrepr"], headers["kwargsrepr"]) == ("()", "{}")
+
+
+def test_run_with_no_worker_lists_the_cases_as_waiting(service, hospital, tmp_path):
+    result = service.run("run", write_examples(tmp_path), "--patience", "0.2", "--format", "json")
+    assert {entry["status"] for entry in json.loads(result.stdout)} == {"waiting"}
+    assert "7 cases not assessed yet" in result.stderr
+
+
+def test_a_worker_told_to_use_a_missing_gpu_stops_with_one_line(service, hospital, monkeypatch):
+    monkeypatch.setenv("TRIAGE_DEVICE", "cuda:99")
+    result = service.run("worker")
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    assert "no CUDA device" in result.stderr
+
+
+def test_a_worker_with_no_servers_polls_sqlite(service):
+    worker = service.start("worker")
+    with Client() as client:
+        client.submit("A", jpeg())
+        wait_until(all_done(client))
+        assert client.case("A")["status"] == "assessed"
+    worker.terminate()
+    assert worker.wait(60) == 0
+
+
+def test_real_referrals_come_out_with_their_cancers_on_top(service, hospital, shared_data):
+    service.start("worker")
+    result = service.run("run", shared_data / "referrals" / "referrals.csv", "--format", "json")
+    with (shared_data / "referrals" / "truth.csv").open() as file:
+        truth = {row["case_id"]: row["diagnosis"] for row in csv.DictReader(file)}
+    entries = json.loads(result.stdout)
+    assert {e["case_id"] for e in entries if e["status"] == "assessed"} == set(truth)
+    cancers = [e["priority"] for e in entries if truth[e["case_id"]] in Risk.MALIGNANT.diagnoses]
+    assert cancers.count("routine") <= 1
+    assert sum(entry["priority"] == "routine" for entry in entries) >= 5

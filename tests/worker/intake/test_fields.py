@@ -1,0 +1,108 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from worker.intake.dates import order_shown_by, read_date
+from worker.intake.fields import CONTEXT_FIELDS, read_details
+from worker.intake.referrals import Attachment, Referral
+
+NOW = datetime(2027, 3, 20, 12, tzinfo=UTC)
+
+
+def details(*rows, attachments=()):
+    return read_details(Referral("A", attachments, rows), NOW)
+
+
+@pytest.mark.parametrize(
+    ("field", "texts", "value"),
+    [
+        ("age", ["71", "71.0", "71,5", "71 years", "71Y", " 071 "], 71),
+        ("age", ["0", "6 months"], 0),
+        ("age", ["", "N/A", "-", "unknown"], None),
+        ("sex", ["F", "female", "Woman"], "female"),
+        ("referrer_urgent", ["yes", "Y", "TRUE", "1", "1.0", "x", "Urgent"], True),
+        ("referrer_urgent", ["", "no", "FALSE", "0", "-", "not urgent"], False),
+        ("patient_id", ["007"], "007"),
+        ("patient_id", ["unknown", "n/a"], None),
+    ],
+)
+def test_fields_are_read_as_people_type_them(field, texts, value):
+    for read in (details({field: text}) for text in texts):
+        assert (getattr(read.context, field), read.problems) == (value, {})
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "value"),
+    [
+        ("age", "old", None),
+        ("age", "-4", None),
+        ("age", "1956", None),
+        ("age", "300", None),
+        ("sex", "nose", None),
+        ("referrer_urgent", "asap", True),
+        ("referrer_urgent", "\u2713", True),
+        ("note", "a" * 20_001, "a" * 20_000),
+    ],
+    ids=lambda value: str(value)[:15],
+)
+def test_nonsense_is_a_problem_and_errs_towards_being_seen(field, text, value):
+    read = details({field: text})
+    assert (getattr(read.context, field), list(read.problems)) == (value, [field])
+
+
+def test_rows_that_disagree_are_read_the_cautious_way():
+    read = details(
+        {"age": "61", "site": "cheek", "referrer_urgent": "no"},
+        {"age": "16", "site": "nose", "referrer_urgent": "yes"},
+    )
+    context = read.context
+    assert (context.age, context.site, context.referrer_urgent) == (16, "cheek; nose", True)
+    assert set(read.problems) == {"age", "referrer_urgent"}
+
+
+def test_an_unknown_modality_is_a_problem():
+    assert "'x-ray'" in details(attachments=[Attachment(b"", "x-ray")]).problems["modality"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2027-02-13",
+        "2027/2/13",
+        "13/02/2027",
+        "2/13/27",
+        "13.02.2027",
+        "13-Feb-27",
+        "20270213",
+        "46431",
+    ],
+)
+def test_a_date_means_the_same_however_it_is_spelled(text):
+    assert read_date(text, None, NOW) == (datetime(2027, 2, 13).astimezone(), None)
+
+
+def test_a_zone_is_honoured_and_iso_is_never_turned_round():
+    moment = datetime(2027, 1, 2, 7, tzinfo=UTC)
+    assert read_date("2027-01-02T09:00+02:00", "day-first", NOW) == (moment, None)
+
+
+def test_an_ambiguous_date_is_named_unless_its_order_is_known():
+    assert "day-first or month-first" in read_date("01/02/2027", None, NOW)[1]
+    order = order_shown_by(["01/02/2027", "12/25/2026", ""])
+    assert read_date("01/02/2027", order, NOW) == (datetime(2027, 1, 2).astimezone(), None)
+
+
+@pytest.mark.parametrize("text", ["soon", "March", "5", "31/02/2027", "2072-01-01", "1900-01-01"])
+def test_a_date_that_cannot_be_right_never_postpones_a_case(text):
+    moment, problem = read_date(text, None, NOW)
+    assert moment == NOW
+    assert repr(text) in problem
+
+
+@given(st.fixed_dictionaries(dict.fromkeys(CONTEXT_FIELDS, st.text() | st.text("0129/-.:T+ \0"))))
+def test_any_text_gives_details_that_can_be_stored(row):
+    read = details(row)
+    assert read.referred_at <= NOW
+    assert not any("\0" in str(v) for v in [*vars(read.context).values(), *read.problems.values()])

@@ -1,0 +1,72 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+from tests.builders import claim, findings, record
+from worker.client import Referral
+from worker.leases import renewing
+
+EXPIRED = timedelta(0)
+
+
+def ids(claimed):
+    return [job.case_id for job in claimed]
+
+
+def test_referrers_urgent_cases_are_claimed_first_then_the_oldest(client):
+    for case_id in "ABC":
+        client.submit(case_id, b"x", referrer_urgent=case_id == "C")
+    assert [ids(claim(client, 2)), ids(claim(client)), ids(claim(client))] == [
+        ["C", "A"],
+        ["B"],
+        [],
+    ]
+
+
+def test_workers_at_the_same_moment_never_share_a_job(client):
+    list(client.submit_many([Referral(str(number), []) for number in range(60)]))
+    with ThreadPoolExecutor(4) as pool:
+        batches = list(pool.map(lambda _: ids(claim(client, 4)), range(24)))
+    assert sorted(int(case_id) for batch in batches for case_id in batch) == list(range(60))
+
+
+def test_a_worker_that_outlived_its_lease_commits_nothing(client):
+    client.submit("A", b"x")
+    frozen, fresh = claim(client, lease=EXPIRED), claim(client)
+    assert record(client, frozen, {"A": findings(melanoma=0.9)}) == 0
+    assert record(client, fresh, {"A": findings()}) == 1
+    assert record(client, fresh, {"A": findings()}) == 0
+    assert [a["priority"] for a in client.case("A")["assessments"]] == ["routine"]
+
+
+def test_a_revision_during_assessment_is_not_passed_off_as_assessed(client):
+    client.submit("A", b"one")
+    client.submit("B", b"one")
+    claimed = claim(client)
+    client.submit("A", b"two")
+    assert record(client, claimed, {"A": findings(), "B": findings()}) == 1
+    assert client.case("A")["status"] == "waiting"
+    assert [len(job.images) for job in claim(client)] == [2]
+
+
+def test_jobs_that_were_tried_before_go_alone(client):
+    client.submit("A", b"x")
+    client.submit("B", b"x")
+    claim(client, lease=EXPIRED)
+    client.submit("C", b"x")
+    assert [[job.attempts for job in claim(client)] for _ in range(3)] == [[2], [2], [1]]
+
+
+def test_a_lease_is_renewed_while_the_work_goes_on(client):
+    client.submit("A", b"x")
+    lease = timedelta(seconds=1.5)
+    with renewing(client.database, claim(client, lease=lease), lease):
+        time.sleep(2)
+        assert claim(client) == []
+
+
+def test_assessing_a_closed_case_leaves_it_closed(client):
+    client.submit("A", b"x")
+    claimed = claim(client)
+    client.close_case("A")
+    assert (record(client, claimed, {"A": findings()}), client.worklist()) == (1, [])

@@ -1,0 +1,1 @@
+"""The service around `triage`: intake, the queue, the worklist and the command line."""

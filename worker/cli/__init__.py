@@ -1,0 +1,43 @@
+"""The `bcc-triage` command. Each command imports what it needs, so that `--help` is instant."""
+
+import logging
+import os
+from typing import Any
+
+import click
+
+from triage.errors import TriageError
+from worker.cli import learning, reading, referring, serving
+from worker.cli.terminal import printable
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TriageError as error:
+            raise click.ClickException(printable(str(error))) from None
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[*referring.COMMANDS, *reading.COMMANDS, *serving.COMMANDS, *learning.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="""\b
+Settings are environment variables. With none set, everything runs in one process on SQLite.
+  TRIAGE_DATABASE_URL   postgresql://user:password@host/name
+  TRIAGE_BROKER_URL     redis://:password@host:6379/0
+  TRIAGE_DATA_DIR       the SQLite file and, by default, the images
+  TRIAGE_IMAGE_STORE    the folder that intake and all workers share
+  TRIAGE_MODEL          a model bundle other than the shipped one
+  TRIAGE_DEVICE         auto, cpu, cuda or cuda:N""",
+)
+@click.version_option(package_name="bcc-triage")
+def main() -> None:
+    """Orders teledermatology referrals for reading, and says why. It does not diagnose."""
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    # torch reads this once. Huge pages spare it a page fault for every 4 kB of every activation.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")

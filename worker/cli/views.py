@@ -1,0 +1,123 @@
+"""The worklist and a case, laid out for a terminal."""
+
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import click
+
+from triage.dermoscopy.patterns import Pattern
+from triage.diagnoses import Risk
+from triage.priority import Priority, percent
+from worker.cli.terminal import counted, printable
+
+Entry = dict[str, Any]
+
+_COLOURS = {Priority.URGENT: "red", Priority.UNASSESSED: "magenta", Priority.SOON: "yellow"}
+_RULE = {True: "met", False: "not met", None: "-"}
+_WIDEST_ID = 32
+
+
+def worklist_table(entries: Sequence[Entry]) -> str:
+    """A line of figures for each case, with its explanation under it."""
+    if not entries:
+        return "No case is open.\n"
+    now = datetime.now(UTC)
+    rank_width = len(str(entries[-1]["rank"]))
+    id_width = min(_WIDEST_ID, max(4, *(len(entry["case_id"]) for entry in entries)))
+    line = f"{{:>{rank_width}}}  {{:10}}  {{:{id_width}}}  {{:16}}  {{:>5}}  {{:>8}}  {{:>5}}  {{}}"
+    heading = line.format("#", "Priority", "Case", "Due", "BCC", "Melanoma", "SCC", "BCC rule")
+    lines = [click.style(heading, bold=True)]
+    wrapper = _wrapper(rank_width + 2)
+    for entry in entries:
+        figures = line.format(*_cells(entry, now))
+        lines += [
+            click.style(figures, fg=_COLOURS.get(entry["priority"]), bold=True),
+            wrapper.fill(printable(entry["explanation"])),
+            "",
+        ]
+    tally = Counter(entry["priority"] for entry in entries)
+    shares = ", ".join(f"{tally[priority]} {priority}" for priority in Priority if tally[priority])
+    return "\n".join([*lines, f"{counted(len(entries), 'case')}: {shares}.\n"])
+
+
+def _cells(entry: Entry, now: datetime) -> list[str]:
+    risks = [
+        percent(entry["risk"][risk]) if entry["risk"] else "-"
+        for risk in (Risk.BCC, Risk.MELANOMA, Risk.SCC)
+    ]
+    last = _RULE[entry["bcc_rule"]]
+    if entry["status"] != "assessed":
+        last += f"  ({entry['status']})"
+    if entry["due_at"] < now:
+        last += "  OVERDUE"
+    due = _local(entry["due_at"])
+    return [entry["rank"], entry["priority"], entry["case_id"], due, *risks, last]
+
+
+def case_sheet(case: Entry) -> str:
+    standing = (
+        f"closed {_local(case['closed_at'])}" if case["closed_at"] else f"rank {case['rank']}"
+    )
+    title = f"{case['case_id']}: {case['priority']}, due {_local(case['due_at'])}, {standing}"
+    lines = [click.style(title, fg=_COLOURS.get(case["priority"]), bold=True)]
+    lines.append(_wrapper(0).fill(printable(case["explanation"])))
+    wrapper = _wrapper(2, hanging=28)
+    for heading, rows in _sections(case):
+        if rows:
+            lines += ["", click.style(heading, bold=True)]
+            lines += [wrapper.fill(printable(f"{name:<26}  {value}")) for name, value in rows]
+    return "\n".join(lines) + "\n"
+
+
+def _sections(case: Entry) -> Iterator[tuple[str, list[tuple[str, object]]]]:
+    referral = {
+        "Referred": _local(case["referred_at"]),
+        "Patient id": case["patient_id"],
+        **{name.capitalize(): case[name] for name in ("age", "sex", "site", "note")},
+        "Marked urgent": "yes" if case["referrer_urgent"] else None,
+        "Status": f"{case['status']}, revision {case['revision']}",
+    }
+    yield "Referral", [(name, value) for name, value in referral.items() if value is not None]
+    yield (
+        "Images",
+        [
+            (f"{number}. {image['name']}", image["problem"] or image["modality"] or "")
+            for number, image in enumerate(case["images"], start=1)
+        ],
+    )
+    if risks := case["risk"]:
+        yield "Risks", [(risk.label, f"{percent(risks[risk]):>5}") for risk in Risk]
+    if seen := case["patterns"]:
+        yield (
+            f"Patterns (BCC rule {_RULE[case['bcc_rule']]})",
+            [
+                (p.label, f"{percent(seen[p]['probability']):>5}  {'present' * seen[p]['present']}")
+                for p in Pattern
+            ],
+        )
+    history = [
+        (e["at"], "; ".join([e["event"], *(f"{k} {v}" for k, v in e["detail"].items() if v)]))
+        for e in case["history"]
+    ] + [
+        (
+            a["assessed_at"],
+            f"assessed revision {a['revision']} as {a['priority']}, model {a['model_version']}",
+        )
+        for a in case["assessments"]
+    ]
+    yield "History", [(_local(at), what) for at, what in sorted(history)]
+
+
+def _local(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+
+
+def _wrapper(indent: int, hanging: int = 0) -> textwrap.TextWrapper:
+    width = max(50, min(120, shutil.get_terminal_size((100, 24)).columns))
+    return textwrap.TextWrapper(
+        width, " " * indent, " " * (indent + hanging), break_on_hyphens=False
+    )

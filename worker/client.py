@@ -1,0 +1,139 @@
+"""The Python client for a hospital's own system. It never imports torch.
+
+with Client() as client:
+    client.submit("A-1042", [Attachment("lesion.jpg", "dermoscopic")], age=71, site="nose")
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Self
+
+from sqlalchemy import Connection
+
+from worker.errors import ConflictError, ReferralError, UnknownCaseError
+from worker.intake.fields import MAX_NOTE, storable
+from worker.intake.referrals import Attachment, Referral
+from worker.intake.submission import Outcome, Receipt, submit
+from worker.settings import load_settings
+from worker.store import cases
+from worker.store.database import now
+from worker.store.files import FileStore
+from worker.store.schema import open_database
+from worker.store.worklist import Entry, read_case, read_worklist
+
+if TYPE_CHECKING:
+    from worker.doorbell import Doorbell
+
+__all__ = ["Attachment", "Client", "ConflictError", "Outcome", "Receipt", "Referral"]
+
+Image = Attachment | str | PathLike[str] | bytes
+
+_REFERRALS_A_TRANSACTION = 250
+
+
+class Client:
+    """Keyword arguments override the TRIAGE_ settings: `Client(database_url=...)`.
+
+    Threads may share a client. Each process needs its own.
+    """
+
+    def __init__(self, **settings: Any) -> None:
+        self.settings = load_settings(**settings)
+        self.database = open_database(self.settings.database)
+        self.files = FileStore(self.settings.store_folder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    def submit(
+        self,
+        case_id: str,
+        images: Image | Sequence[Image],
+        *,
+        patient_id: str | None = None,
+        age: float | str | None = None,
+        sex: str | None = None,
+        site: str | None = None,
+        note: str | None = None,
+        referrer_urgent: bool | str = False,
+        referred_at: date | str | None = None,
+    ) -> Receipt:
+        """Returns once the case is committed; safe to repeat. Raises if it was not taken."""
+        fields = {
+            "patient_id": patient_id,
+            "age": age,
+            "sex": sex,
+            "site": site,
+            "note": note,
+            "referrer_urgent": referrer_urgent,
+            "referred_at": referred_at,
+        }
+        row = {name: str(value) for name, value in fields.items() if value is not None}
+        several = [images] if isinstance(images, Attachment | str | PathLike | bytes) else images
+        attachments = [i if isinstance(i, Attachment) else Attachment(i) for i in several]
+        name = "" if case_id is None else str(case_id)
+        (answer,) = self.submit_many([Referral(name, attachments, [row])])
+        if isinstance(answer, ReferralError):
+            raise answer
+        return answer
+
+    def submit_many(self, referrals: Sequence[Referral]) -> Iterator[Receipt | ReferralError]:
+        """Submits as it is iterated, and yields each referral's answer once it is committed."""
+        broker_is_up = True
+        for start in range(0, len(referrals), _REFERRALS_A_TRANSACTION):
+            chunk = referrals[start : start + _REFERRALS_A_TRANSACTION]
+            answers = submit(chunk, self.database, self.files, self.settings)
+            broker_is_up = broker_is_up and self.ring()
+            yield from answers
+
+    def worklist(self, limit: int | None = None) -> list[Entry]:
+        """The open cases in reading order."""
+        with self.database.reading() as connection:
+            return read_worklist(connection, limit)
+
+    def case(self, case_id: str) -> Entry:
+        """One case, open or closed, with its `assessments` and `history`."""
+        with self.database.reading() as connection:
+            return read_case(connection, storable(case_id.strip()))
+
+    def close_case(self, case_id: str, reason: str | None = None) -> bool:
+        """Takes a case off the list. False if it was closed already."""
+        return self._set_closed(case_id, True, reason)
+
+    def reopen_case(self, case_id: str, reason: str | None = None) -> bool:
+        """Puts a closed case back in its place. False if it was open already."""
+        return self._set_closed(case_id, False, reason)
+
+    def ring(self) -> bool:
+        """Wakes a worker. False if there is no broker, or it did not answer."""
+        return self._doorbell is not None and self._doorbell.ring()
+
+    @cached_property
+    def _doorbell(self) -> "Doorbell | None":
+        if self.settings.broker_url is None:
+            return None
+        from worker.doorbell import Doorbell  # Celery is slow to import, and reading needs none
+
+        return Doorbell(self.settings.broker_url)
+
+    def _set_closed(self, case_id: str, closed: bool, reason: str | None) -> bool:
+        case_id = storable(case_id.strip())
+        detail = {"reason": storable(reason)[:MAX_NOTE]} if reason else {}
+
+        def change(connection: Connection) -> bool:
+            if not (case := cases.lock_cases(connection, [case_id]).get(case_id)):
+                raise UnknownCaseError(f"there is no case {case_id!r}")
+            if closed == (case.closed_at is not None):
+                return False
+            at = now(connection)
+            cases.set_closed_at(connection, case_id, at if closed else None)
+            event = cases.Event(case_id, "closed" if closed else "reopened", detail)
+            cases.append_events(connection, [event], at)
+            return True
+
+        return self.database.write(change)

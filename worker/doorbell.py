@@ -1,0 +1,33 @@
+"""Telling Celery workers that there is work. The message carries nothing, and may be lost."""
+
+import logging
+
+from celery import Celery
+from kombu.exceptions import KombuError
+from redis import RedisError
+
+TASK = "bcc_triage.assess_batch"
+QUEUE = "bcc-triage"
+
+_ONE_QUICK_TRY = {"max_retries": 0, "socket_timeout": 2, "socket_connect_timeout": 2}
+_log = logging.getLogger(__name__)
+
+
+class Doorbell:
+    def __init__(self, broker_url: str) -> None:
+        self._app = Celery(set_as_current=False)
+        self._url = broker_url
+
+    def ring(self) -> bool:
+        """Tries once, and says whether the broker took the message."""
+        try:
+            with self._app.connection_for_write(
+                self._url, transport_options=_ONE_QUICK_TRY
+            ) as connection:
+                self._app.send_task(
+                    TASK, queue=QUEUE, connection=connection, retry=False, ignore_result=True
+                )
+        except (KombuError, RedisError, OSError) as error:
+            _log.warning("broker unreachable (%s); the next sweep finds the work", error)
+            return False
+        return True

@@ -1,0 +1,1 @@
+"""From what referrers send to cases on the list."""

@@ -1,0 +1,129 @@
+"""Reading a referral's fields as people type them. One that makes no sense becomes a problem."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeVar
+
+from triage.context import Context
+from triage.images.modality import Modality
+from triage.tables import keyword
+from worker.errors import ReferralError
+from worker.intake.dates import read_date
+from worker.intake.referrals import Referral
+
+CONTEXT_FIELDS = ("patient_id", "age", "sex", "site", "note", "referrer_urgent", "referred_at")
+MAX_FIELD = 200
+MAX_NOTE = 20_000
+MAX_AGE = 125
+
+_Value = TypeVar("_Value")
+
+_NOTHING = {"", "na", "n_a", "nan", "nat", "null", "none", "unknown", "not_known"}
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_AGE = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:y|yo|y/o|yrs?|years?|(m|mo|months?))?(?: old)?")
+
+
+def _meanings(**words: str) -> dict[str, str]:
+    return {word: name for name, others in words.items() for word in (name, *others.split())}
+
+
+_SEXES = _meanings(female="f woman girl", male="m man boy", other="o x intersex")
+_ANSWERS = _meanings(yes="y true t 1 1_0 x urgent", no="n false f 0 0_0 routine not_urgent")
+_MODALITIES = _meanings(
+    dermoscopic="dermoscopy dermatoscopic dermatoscopy dermoscope dermatoscope derm",
+    clinical="photo photograph macro macroscopic camera close_up",
+)
+
+
+@dataclass(frozen=True)
+class Details:
+    context: Context
+    referred_at: datetime
+    problems: dict[str, str]
+
+
+def read_case_id(text: str) -> str:
+    case_id = text.strip()
+    if not case_id:
+        raise ReferralError("it names no case")
+    if len(case_id) > MAX_FIELD or not case_id.isprintable():
+        raise ReferralError(f"a case id must be one line of at most {MAX_FIELD} characters")
+    return case_id
+
+
+def storable(text: str) -> str:
+    """Postgres rejects NUL, and a file name that is not UTF-8 reaches us with lone surrogates."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def is_given(text: str | None) -> bool:
+    return keyword(text or "") not in _NOTHING
+
+
+def read_modality(text: str | None) -> Modality | None:
+    known = _MODALITIES.get(keyword(text or ""))
+    return Modality(known) if known else None
+
+
+def read_details(referral: Referral, now: datetime) -> Details:
+    """Where a case's rows disagree, the reading that gets it seen sooner wins."""
+    problems = dict(referral.problems)
+    said = {name: _distinct(referral.rows, name) for name in CONTEXT_FIELDS}
+
+    def single(name: str, read: Callable[[str], _Value | None]) -> list[_Value]:
+        values = {text: read(text) for text in said[name]}
+        understood = list(dict.fromkeys(value for value in values.values() if value is not None))
+        if len(understood) > 1:
+            problems[name] = f"The rows disagree on {name}: {_quoted(said[name])}."
+        if nonsense := [text for text, value in values.items() if value is None]:
+            problems[name] = f"The {name} {_quoted(nonsense)} was not understood."
+        return understood
+
+    def free_text(name: str, limit: int) -> str | None:
+        if len(text := "; ".join(said[name])) > limit:
+            problems[name] = f"The {name} was cut to {limit} characters."
+        return text[:limit] or None
+
+    answers = single("referrer_urgent", lambda text: _ANSWERS.get(keyword(text)))
+    if "referrer_urgent" in problems:
+        problems["referrer_urgent"] += " It was taken as urgent."
+    context = Context(
+        patient_id=free_text("patient_id", MAX_FIELD),
+        age=min(single("age", _age), default=None),
+        sex=next(iter(single("sex", lambda text: _SEXES.get(keyword(text)))), None),
+        site=free_text("site", MAX_FIELD),
+        note=free_text("note", MAX_NOTE),
+        referrer_urgent="yes" in answers or "referrer_urgent" in problems,
+    )
+
+    dates = [read_date(text[:MAX_FIELD], referral.date_order, now) for text in said["referred_at"]]
+    if doubts := [problem for _, problem in dates if problem]:
+        problems["referred_at"] = doubts[0]
+    modalities = [attachment.modality or "" for attachment in referral.attachments]
+    if unknown := [text for text in modalities if is_given(text) and not read_modality(text)]:
+        problems["modality"] = f"The modality {_quoted(unknown)} is not dermoscopic or clinical."
+    return Details(context, min((moment for moment, _ in dates), default=now), problems)
+
+
+def _distinct(rows: Sequence[Mapping[str, str]], name: str) -> list[str]:
+    texts = (storable(row.get(name, "")).strip() for row in rows)
+    # "!" or a tick has no letters either, but in this one column it says something.
+    marks = name == "referrer_urgent"
+    return [t for t in dict.fromkeys(texts) if is_given(t) or (marks and _is_a_mark(t))]
+
+
+def _is_a_mark(text: str) -> bool:
+    return not keyword(text) and bool(text.strip("-\u2013\u2014./"))
+
+
+def _quoted(texts: Sequence[str]) -> str:
+    return " and ".join(repr(text[:40]) for text in list(dict.fromkeys(texts))[:3])
+
+
+def _age(text: str) -> int | None:
+    if not (match := _AGE.fullmatch(text.lower())):
+        return None
+    years = int(float(match[1].replace(",", ".")) / (12 if match[2] else 1))
+    return years if years <= MAX_AGE else None

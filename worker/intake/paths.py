@@ -1,0 +1,79 @@
+"""The paths on a command line as referrals: images, manifests and folders of both."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from triage.errors import NoHeaderError, TableError
+from worker.intake.fields import MAX_FIELD
+from worker.intake.manifest import read_manifest
+from worker.intake.referrals import Attachment, Referral, Remark
+
+_MANIFESTS = {".csv", ".tsv"}
+_SPREADSHEETS = {".xlsx", ".xls", ".ods", ".numbers"}
+_TEXTS = {".txt", ".md", ".json", ".xml", ".xmp", ".log"}
+_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir"}
+
+
+def read_paths(paths: Iterable[Path]) -> Iterator[Referral | Remark]:
+    """An image is a case of its own, unless a manifest among these paths names it."""
+    files: dict[Path, bool] = {}
+    for path in paths:
+        if os.path.isdir(path):
+            unreadable: list[OSError] = []
+            found = list(_walk(path, unreadable))
+            files = dict.fromkeys(found, False) | files
+            for error in unreadable:
+                yield Remark(f"cannot read {error.filename}: {error.strerror}", refusal=True)
+            if not found:
+                yield Remark(f"{path} holds no files")
+        elif os.path.lexists(path):
+            files[path] = True
+        else:
+            yield Remark(f"{path} does not exist", refusal=True)
+
+    loose, in_manifests = [], set()
+    for path, asked_for in sorted(files.items()):
+        suffix = path.suffix.lower()
+        if suffix in _MANIFESTS or (asked_for and suffix == ".txt"):
+            try:
+                for item in read_manifest(path):
+                    if isinstance(item, Referral):
+                        in_manifests |= {_real(a.source) for a in item.attachments}
+                    yield item
+            except TableError as error:
+                some_other_table = isinstance(error, NoHeaderError) and not asked_for
+                yield Remark(f"skipped: {error}", refusal=not some_other_table)
+        elif suffix in _SPREADSHEETS:
+            yield Remark(f'skipped {path}: save a manifest as "CSV UTF-8"', refusal=asked_for)
+        elif suffix in _TEXTS and not asked_for:
+            yield Remark(f"skipped {path}: it is not an image")
+        else:
+            loose.append(path)
+
+    for path in loose:
+        if _real(path) not in in_manifests:
+            yield _case_of_its_own(path)
+
+
+def _walk(folder: Path, unreadable: list[OSError]) -> Iterator[Path]:
+    visited = set()
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append, followlinks=True):
+        visited.add(_real(parent))
+        folders[:] = [f for f in folders if _wanted(f) and _real(Path(parent, f)) not in visited]
+        yield from (Path(parent, name) for name in names if _wanted(name))
+
+
+def _wanted(name: str) -> bool:
+    return not name.startswith(".") and name.lower() not in _CLUTTER
+
+
+def _real(path: str | bytes | os.PathLike[str]) -> str:
+    return os.path.realpath(os.fsdecode(path).replace("\0", ""))
+
+
+def _case_of_its_own(path: Path) -> Referral:
+    printable = "".join(c if c.isprintable() else "_" for c in path.stem.strip())
+    # Room is left for the suffix that a repeated name gets.
+    case_id = printable[: MAX_FIELD - 20] or "unnamed"
+    return Referral(case_id, [Attachment(path)], origin=str(path), named_after_file=True)

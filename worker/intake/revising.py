@@ -1,0 +1,78 @@
+"""What a referral does to the case that it names."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from triage.context import Context
+from worker.cases import MAX_IMAGES, Case, CaseImage, Status
+from worker.errors import ConflictError
+from worker.intake.fields import Details
+
+TOO_MANY_IMAGES = f"More than {MAX_IMAGES} images were sent, and the rest were left out."
+
+
+def revise(case: Case, details: Details, images: Sequence[CaseImage]) -> Case:
+    """The next revision, or the very same `case` if the referral tells nothing new.
+
+    A field that the referral leaves empty keeps its value, and urgency is never taken back.
+    """
+    old, new = case.context, details.context
+    if old.patient_id and new.patient_id and old.patient_id != new.patient_id:
+        raise ConflictError(f"case {case.case_id!r} belongs to another patient id")
+    given = {name: value for name, value in vars(new).items() if value is not None}
+    given["referrer_urgent"] = old.referrer_urgent or new.referrer_urgent
+    context = Context(**vars(old) | given)
+
+    changed = {name for name, value in vars(context).items() if value != getattr(old, name)}
+    problems = {name: text for name, text in case.problems.items() if name not in changed}
+    problems |= details.problems
+    if case.revision:
+        # The referral time is the first referral's, and so is any doubt about it.
+        problems.pop("referred_at", None)
+        problems |= {name: text for name, text in case.problems.items() if name == "referred_at"}
+
+    merged = list(case.images)
+    for image in images:
+        _add(merged, image)
+    if len(merged) > MAX_IMAGES:
+        problems["images"] = TOO_MANY_IMAGES
+
+    revised = replace(case, context=context, images=tuple(merged[:MAX_IMAGES]), problems=problems)
+    if case.revision and revised == case:
+        return case
+    problems.pop("assessment", None)
+    return replace(revised, revision=case.revision + 1, status=Status.WAITING, closed_at=None)
+
+
+def holds(case: Case, image: CaseImage) -> bool:
+    return any(_identity(known) == _identity(image) for known in case.images)
+
+
+def suffixed(case_id: str, image: CaseImage) -> str:
+    """For a file whose name is taken. The same file always gets the same id."""
+    return f"{case_id}-{hashlib.sha256(_identity(image).encode()).hexdigest()[:10]}"
+
+
+def _identity(image: CaseImage) -> str:
+    return image.digest or f"{image.name}: {image.problem}"
+
+
+def _add(images: list[CaseImage], new: CaseImage) -> None:
+    for position, known in enumerate(images):
+        if new.digest and known.digest == new.digest:
+            images[position] = replace(known, modality=new.modality or known.modality)
+            return
+    for position, known in enumerate(images):
+        if _same_file(known, new) and not known.digest:
+            images[position] = replace(new, modality=new.modality or known.modality)
+            return
+    # A file that we already hold may since have been cleared from the sender's folder.
+    if new.digest or not any(_same_file(known, new) for known in images):
+        images.append(new)
+
+
+def _same_file(one: CaseImage, other: CaseImage) -> bool:
+    """An image that could not be read is known by a longer path than one that could."""
+    shorter, longer = sorted((f"/{one.name}", f"/{other.name}"), key=len)
+    return longer.endswith(shorter)

@@ -1,0 +1,138 @@
+"""Taking referrals in: bytes to the store, then the case and its job in one transaction."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import partial
+
+from sqlalchemy import Connection
+
+from worker.cases import MAX_IMAGES, Case, CaseImage
+from worker.errors import ReferralError
+from worker.intake.attachments import store_attachment
+from worker.intake.fields import read_case_id, read_details
+from worker.intake.referrals import Referral
+from worker.intake.revising import TOO_MANY_IMAGES, holds, revise, suffixed
+from worker.placing import list_case, problems_of
+from worker.settings import Settings
+from worker.store import cases, jobs
+from worker.store.database import Database, now
+from worker.store.files import FileStore
+
+# Enough to overlap the waits for the disk, and few enough to hold the largest files in memory.
+_WRITERS = 4
+
+
+class Outcome(StrEnum):
+    NEW = "new"
+    REVISED = "revised"
+    UNCHANGED = "unchanged"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """The case is committed."""
+
+    case_id: str
+    outcome: Outcome
+    revision: int
+    closed: bool
+    problems: tuple[str, ...]
+    """Those that intake can see. Whether an image decodes is known once it is assessed."""
+
+
+@dataclass(frozen=True)
+class _Stored:
+    referral: Referral
+    images: list[CaseImage]
+
+    @property
+    def possible_ids(self) -> list[str]:
+        case_id = self.referral.case_id
+        return (
+            [case_id, suffixed(case_id, self.images[0])]
+            if self.referral.named_after_file
+            else [case_id]
+        )
+
+
+def submit(
+    referrals: Sequence[Referral], database: Database, files: FileStore, settings: Settings
+) -> list[Receipt | ReferralError]:
+    """One answer for each referral, in order. One that is refused does not affect the others."""
+    with ThreadPoolExecutor(_WRITERS) as pool:
+        stored = list(pool.map(partial(_store, files=files, settings=settings), referrals))
+    return database.write(partial(_commit, stored=stored, settings=settings))
+
+
+def _store(referral: Referral, files: FileStore, settings: Settings) -> _Stored | ReferralError:
+    try:
+        case_id = read_case_id(referral.case_id)
+    except ReferralError as error:
+        return error
+    attachments = list(dict.fromkeys(referral.attachments))
+    excess = {"images": TOO_MANY_IMAGES} if len(attachments) > MAX_IMAGES else {}
+    referral = replace(
+        referral,
+        case_id=case_id,
+        date_order=referral.date_order or settings.date_order,
+        problems={**referral.problems, **excess},
+    )
+    return _Stored(referral, [store_attachment(a, files) for a in attachments[:MAX_IMAGES]])
+
+
+def _commit(
+    connection: Connection, stored: Sequence[_Stored | ReferralError], settings: Settings
+) -> list[Receipt | ReferralError]:
+    at = now(connection)
+    wanted = {i for item in stored if isinstance(item, _Stored) for i in item.possible_ids}
+    before = cases.lock_cases(connection, wanted)
+    known = dict(before)
+    answers: list[Receipt | ReferralError] = []
+    history = []
+    for item in stored:
+        if isinstance(item, ReferralError):
+            answers.append(item)
+            continue
+        details = read_details(item.referral, at)
+        case_id = _choose_id(item, known)
+        old = known.get(case_id) or Case(case_id, details.referred_at)
+        try:
+            case = known[case_id] = revise(old, details, item.images)
+        except ReferralError as conflict:
+            answers.append(conflict)
+            continue
+        outcome = Outcome.REVISED if old.revision else Outcome.NEW
+        if case is old:
+            outcome = Outcome.UNCHANGED
+        else:
+            history.append(_event(old, case))
+        unread = [f"{image.name}: {image.problem}." for image in item.images if image.problem]
+        problems = (*unread, *problems_of(case))
+        answers.append(Receipt(case_id, outcome, case.revision, bool(case.closed_at), problems))
+
+    if changed := [case for case_id, case in known.items() if case is not before.get(case_id)]:
+        listings = [list_case(case, settings) for case in changed]
+        cases.insert_cases(connection, [x for x in listings if x.case.case_id not in before])
+        cases.update_cases(connection, [x for x in listings if x.case.case_id in before])
+        cases.save_images(connection, changed)
+        cases.append_events(connection, history, at)
+        jobs.enqueue(connection, changed, at)
+    return answers
+
+
+def _choose_id(item: _Stored, known: dict[str, Case]) -> str:
+    plain, fallback = item.possible_ids[0], item.possible_ids[-1]
+    if plain == fallback or plain not in known or holds(known[plain], item.images[0]):
+        return plain
+    return fallback
+
+
+def _event(old: Case, new: Case) -> cases.Event:
+    """Holds the whole context, so that what a later revision replaces is not lost."""
+    event = "reopened" if old.closed_at else "revised" if old.revision else "referred"
+    given = {name: value for name, value in vars(new.context).items() if value is not None}
+    return cases.Event(
+        new.case_id, event, {"revision": new.revision, "images": len(new.images), **given}
+    )

@@ -1,0 +1,135 @@
+"""Every setting, read from TRIAGE_ environment variables."""
+
+import re
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from triage.priority import Priority
+from triage.sites import HIGH_RISK, ORDINARY, UNFAMILIAR, Sites
+from worker.errors import SettingsError
+
+
+def _split_words(value: Any) -> Any:
+    if isinstance(value, str):
+        return [word.strip() for word in value.split(",") if word.strip()]
+    return value
+
+
+def _local_folder(value: Any) -> Any:
+    if "://" in str(value):
+        raise ValueError("must be a folder, not a URL")
+    return Path(value).expanduser().absolute() if value else None
+
+
+Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_words)]
+Folder = Annotated[Path, BeforeValidator(_local_folder)]
+Days = Annotated[float, Field(gt=0, le=3650)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TRIAGE_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
+
+    database_url: str | None = Field(None, repr=False)
+    broker_url: str | None = Field(None, repr=False)
+    data_dir: Folder = Field(default_factory=lambda: user_data_path("bcc-triage"))
+    image_store: Folder | None = None
+    model: Folder | None = None
+    device: str = "auto"
+    lease_seconds: float = Field(60, ge=1, le=86_400)
+    batch_size: int = Field(16, ge=1, le=1024)
+    date_order: Literal["day-first", "month-first"] | None = None
+
+    urgent_days: Days = 2
+    unassessed_days: Days = 3
+    soon_days: Days = 7
+    routine_days: Days = 28
+    high_risk_sites: Words = HIGH_RISK
+    unfamiliar_sites: Words = UNFAMILIAR
+    ordinary_sites: Words = ORDINARY
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgres_or_sqlite(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        try:
+            url = make_url(value)
+        except (ArgumentError, ValueError):
+            url = URL.create("unparsed")
+        backend = url.get_backend_name()
+        on_disk = backend == "sqlite" and url.database not in (None, "", ":memory:")
+        # An @ in the host is the tail of a password, which errors about the host would then print.
+        if on_disk or (backend in ("postgres", "postgresql") and "@" not in (url.host or "")):
+            return value
+        raise ValueError("must be like postgresql://user:password@host/name, with any @ as %40")
+
+    @field_validator("broker_url")
+    @classmethod
+    def _is_redis(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        try:
+            url = urlsplit(value)
+            valid = url.scheme in ("redis", "rediss") and url.hostname and url.port != 0
+        except ValueError:
+            valid = False
+        if valid and re.fullmatch(r"/?\d*", url.path):
+            return value
+        raise ValueError("must be like redis://:password@host:6379/0")
+
+    @field_validator("device")
+    @classmethod
+    def _is_a_device(cls, value: str) -> str:
+        if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", value.lower()):
+            raise ValueError("must be auto, cpu, cuda or cuda:N")
+        return value.lower()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.broker_url and not self.database_url:
+            raise ValueError(
+                "TRIAGE_BROKER_URL is set without TRIAGE_DATABASE_URL, "
+                "so cases would go to a local file that other workers cannot see"
+            )
+        if not self.urgent_days <= min(self.unassessed_days, self.soon_days) <= self.routine_days:
+            raise ValueError("TRIAGE_*_DAYS must not shrink from urgent to soon to routine")
+        return self
+
+    @property
+    def database(self) -> URL:
+        if self.database_url is None:
+            return URL.create("sqlite", database=str(self.data_dir / "triage.sqlite"))
+        url = make_url(self.database_url)
+        sqlite = url.get_backend_name() == "sqlite"
+        return url.set(drivername="sqlite" if sqlite else "postgresql+psycopg")
+
+    @property
+    def store_folder(self) -> Path:
+        return self.image_store or self.data_dir
+
+    @property
+    def sites(self) -> Sites:
+        return Sites(self.high_risk_sites, self.unfamiliar_sites, self.ordinary_sites)
+
+    def time_to_read(self, priority: Priority) -> timedelta:
+        return timedelta(days=getattr(self, f"{priority}_days"))
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """From the environment, with keyword arguments winning. The error never repeats a value."""
+    try:
+        return Settings(**overrides)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = f"TRIAGE_{str(first['loc'][0]).upper()}: " if first["loc"] else ""
+        raise SettingsError(name + first["msg"].removeprefix("Value error, ")) from None

@@ -1,0 +1,1 @@
+"""What is kept: the database, and the images and bundles beside it."""

@@ -1,0 +1,102 @@
+"""Connections and transactions, alike on Postgres and SQLite."""
+
+import random
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, select
+from sqlalchemy.exc import DBAPIError, IntegrityError
+
+from worker.errors import DatabaseError
+
+_Result = TypeVar("_Result")
+
+_TRIES = 8
+_DEADLOCK = "40P01"
+_POSTGRES_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": "30000", "keepalives_idle": "30"}
+
+
+class Database:
+    """Make one in each process: a pool must not cross a fork."""
+
+    def __init__(self, url: URL) -> None:
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.name = url.set(query={}).render_as_string(hide_password=True)
+        self._engine = _sqlite(url) if self.is_sqlite else _postgres(url)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._explained(), self._engine.connect() as connection:
+            yield connection
+
+    def write(self, work: Callable[[Connection], _Result]) -> _Result:
+        """Runs `work` in one transaction, and from the start again if it loses a race."""
+        with self._explained():
+            for tried in range(1, _TRIES):
+                try:
+                    return self._transact(work)
+                except DBAPIError as error:
+                    deadlock = getattr(error.orig, "sqlstate", None) == _DEADLOCK
+                    if not (deadlock or isinstance(error, IntegrityError)):
+                        raise
+                time.sleep(random.uniform(0, 0.02 * tried))
+            return self._transact(work)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _transact(self, work: Callable[[Connection], _Result]) -> _Result:
+        with self._engine.connect() as connection, connection.begin():
+            if self.is_sqlite:
+                # SQLite ignores FOR UPDATE; taking its one write lock first does the same job.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                # A frozen process must not keep its row locks.
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
+            return work(connection)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            # Later lines quote the row, which is patient data.
+            cause = str(error.orig).partition("\n")[0]
+            raise DatabaseError(f"cannot use the database {self.name}: {cause}") from None
+
+
+def now(connection: Connection) -> datetime:
+    """The database's clock, the one clock that all machines share."""
+    if connection.dialect.name == "sqlite":
+        return datetime.now(UTC)
+    moment: datetime = connection.execute(select(func.clock_timestamp())).scalar_one()
+    return moment.astimezone(UTC)
+
+
+def _postgres(url: URL) -> Engine:
+    url = url.set(query={**_POSTGRES_DEFAULTS, **url.query})
+    return create_engine(url, pool_pre_ping=True, hide_parameters=True)
+
+
+def _sqlite(url: URL) -> Engine:
+    file = Path(url.database or "")
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not file.exists():
+            file.touch(mode=0o600)
+    except OSError as error:
+        raise DatabaseError(f"cannot make the database {file}: {error.strerror}") from error
+    engine = create_engine(
+        url, connect_args={"timeout": 60, "isolation_level": None}, hide_parameters=True
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    return engine

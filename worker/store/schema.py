@@ -1,0 +1,56 @@
+"""Opening a database at the right schema, and bringing one to it."""
+
+from pathlib import Path
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, func, inspect, select, text
+
+from worker.errors import SchemaError
+from worker.store.database import Database
+from worker.store.tables import SCHEMA_REVISION
+
+_MIGRATION_LOCK = 0x62_63_63
+
+
+def open_database(url: URL) -> Database:
+    """SQLite is migrated as needed. A shared database changes only when its keeper says so."""
+    database = Database(url)
+    with database.reading() as connection:
+        current = _revision(connection) == SCHEMA_REVISION
+    if not current:
+        if not database.is_sqlite:
+            database.close()
+            raise SchemaError(f"{database.name} is not up to date; run `bcc-triage migrate`")
+        migrate(database)
+    return database
+
+
+def migrate(database: Database) -> bool:
+    """Whether anything had to change. Several may run at once."""
+    from alembic import command, config  # a third of a second that most commands can do without
+
+    def upgrade(connection: Connection) -> bool:
+        if not database.is_sqlite:
+            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        before = _revision(connection)
+        settings = config.Config(attributes={"connection": connection})
+        scripts = str(Path(__file__).parent / "migrations").replace("%", "%%")
+        settings.set_main_option("script_location", scripts)
+        command.upgrade(settings, "head")
+        return before != SCHEMA_REVISION
+
+    if not database.is_sqlite:
+        return database.write(upgrade)
+    # The switch to WAL fails at once, without waiting, if another process is making it too.
+    with database.reading() as connection, FileLock(f"{connection.engine.url.database}.lock"):
+        connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        return database.write(upgrade)
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision and revision > SCHEMA_REVISION:
+        raise SchemaError("the database is from a newer release; upgrade bcc-triage")
+    return revision
