@@ -16,6 +16,11 @@ class TableError(TriageError):
 class NoHeaderError(TableError):
     """A CSV file lacks the columns that were asked for, so it may be some other table."""
 
+    def __init__(self, message: str, cells: set[str]) -> None:
+        super().__init__(message)
+        self.cells = cells
+        """All those in its first lines, spelled as column names."""
+
 
 class BundleError(TriageError):
     """A model bundle is missing, damaged or untrained."""

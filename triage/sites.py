@@ -1,11 +1,14 @@
 """What a body site, in the referrer's own words, means for priority."""
 
-from collections.abc import Iterable
+import re
 from dataclasses import dataclass
+from functools import cache
 
 from triage.tables import keyword
 
 HIGH_RISK = (
+    *("canthi", "infraorbital", "orbital", "nare", "naris", "perinasal", "upperlip", "lowerlip"),
+    *("conchal", "antitragus", "scapha", "tragal", "lobule"),
     *("eyelid", "lid", "eye", "canthus", "canthal", "periocular", "periorbital", "palpebral"),
     *("nose", "nasal", "nostril", "ala", "alar", "columella", "nasolabial", "paranasal"),
     *("lip", "vermilion", "vermillion", "philtrum", "perioral"),
@@ -13,6 +16,7 @@ HIGH_RISK = (
     *("auricular", "preauricular", "postauricular", "retroauricular", "periauricular"),
 )
 UNFAMILIAR = (
+    *("gingiva", "gingival", "labial", "labium", "conjunctival", "foreskin", "scrotum"),
     *("nail", "fingernail", "toenail", "thumbnail", "nailbed", "subungual", "periungual", "ungual"),
     *("mucosa", "mucosal", "mucous", "oral", "mouth", "tongue", "gum", "palate", "buccal"),
     *("conjunctiva", "genital", "genitalia", "vulva", "vulval", "vulvar", "labia", "vagina"),
@@ -50,6 +54,12 @@ class Sites:
         return not known or _mentions(site, _REGIONS_WITH_HIGH_RISK_SITES)
 
 
-def _mentions(site: str | None, names: Iterable[str]) -> bool:
-    words = f"_{keyword(site or '')}_"
-    return any(f"_{name}_" in words or f"_{name}s_" in words for name in map(keyword, names))
+@cache
+def _keywords(names: tuple[str, ...]) -> list[str]:
+    return [keyword(name) for name in names]
+
+
+def _mentions(site: str | None, names: tuple[str, ...]) -> bool:
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", site or "")
+    words = f"_{keyword(spaced)}_{keyword(site or '')}_"
+    return any(f"_{name}_" in words or f"_{name}s_" in words for name in _keywords(names))

@@ -12,7 +12,7 @@ from worker.cases import Assessment, CaseImage
 from worker.client import Client
 from worker.errors import DatabaseError, StorageError
 from worker.leases import renewing
-from worker.results import record_assessments, record_failure
+from worker.results import record_assessments, record_delay, record_failure
 from worker.store import jobs
 
 MAX_ATTEMPTS = 4
@@ -64,7 +64,9 @@ def _assess(client: Client, assessor: Assessor, claimed: Sequence[jobs.Job]) -> 
         except StorageError as error:
             _log.error("image_store_failed cause=%s", error)
             client.database.write(
-                partial(jobs.put_back, held=[job], delay=_AFTER_A_STORAGE_FAULT, blame=False)
+                partial(
+                    record_delay, job=job, delay=_AFTER_A_STORAGE_FAULT, settings=client.settings
+                )
             )
     if not ready:
         return

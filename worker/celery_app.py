@@ -3,13 +3,11 @@
 import logging
 import os
 import socket
-import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from typing import Any
 
 from celery import Celery, signals
-from celery.exceptions import CPendingDeprecationWarning
 
 from triage.errors import TriageError
 from worker.active_model import ActiveModel
@@ -56,8 +54,6 @@ def run_scheduler(broker_url: str) -> None:
 def _app(broker_url: str) -> Celery:
     # With a receiver connected, Celery leaves our logging as it is.
     signals.setup_logging.connect(_keep_logging)
-    # It is about tasks that are acknowledged late, and ours is not.
-    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
     app = Celery("bcc-triage")
     app.conf.update(
         broker_read_url=broker_url,
@@ -76,6 +72,8 @@ def _app(broker_url: str) -> Celery:
         # would do that too, but an acknowledgement lost to a Redis restart uses it up for good.
         worker_disable_prefetch=True,
         worker_prefetch_multiplier=0,
+        # It applies only to late acknowledgement, but Celery warns until it is set.
+        worker_cancel_long_running_tasks_on_connection_loss=True,
         worker_enable_remote_control=False,
     )
     return app

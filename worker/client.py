@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from sqlalchemy import Connection
 
+from triage.images.limits import MAX_BYTES
 from worker.errors import ConflictError, ReferralError, UnknownCaseError
 from worker.intake.fields import MAX_NOTE, storable
 from worker.intake.referrals import Attachment, Referral
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Attachment", "Client", "ConflictError", "Outcome", "Receipt", "Referral"]
 
-Image = Attachment | str | PathLike[str] | bytes
+Image = Attachment | str | PathLike[str] | bytes | BinaryIO
 
 _REFERRALS_A_TRANSACTION = 250
 
@@ -53,7 +54,7 @@ class Client:
     def submit(
         self,
         case_id: str,
-        images: Image | Sequence[Image],
+        images: Image | list[Image] | tuple[Image, ...],
         *,
         patient_id: str | None = None,
         age: float | str | None = None,
@@ -73,11 +74,10 @@ class Client:
             "referrer_urgent": referrer_urgent,
             "referred_at": referred_at,
         }
-        row = {name: str(value) for name, value in fields.items() if value is not None}
-        several = [images] if isinstance(images, Attachment | str | PathLike | bytes) else images
-        attachments = [i if isinstance(i, Attachment) else Attachment(i) for i in several]
+        several = images if isinstance(images, list | tuple) else [images]
+        attachments = [_attachment(image) for image in several]
         name = "" if case_id is None else str(case_id)
-        (answer,) = self.submit_many([Referral(name, attachments, [row])])
+        (answer,) = self.submit_many([Referral(name, attachments, [fields])])
         if isinstance(answer, ReferralError):
             raise answer
         return answer
@@ -137,3 +137,11 @@ class Client:
             return True
 
         return self.database.write(change)
+
+
+def _attachment(image: Image) -> Attachment:
+    if isinstance(image, Attachment):
+        return image
+    if isinstance(image, str | PathLike | bytes):
+        return Attachment(image)
+    return Attachment(image.read(MAX_BYTES + 1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from sqlalchemy import Connection
 
@@ -37,12 +38,25 @@ def record_failure(connection: Connection, job: jobs.Job, settings: Settings) ->
         cases.append_events(connection, [event], now(connection))
 
 
+def record_delay(
+    connection: Connection, job: jobs.Job, delay: timedelta, settings: Settings
+) -> None:
+    """Puts a job back because the image store failed, and tells the list why the case waits."""
+    case = cases.lock_cases(connection, [job.case_id])[job.case_id]
+    jobs.put_back(connection, [job], delay, blame=False)
+    if case.status is Status.WAITING:
+        problem = "The worker cannot read its images from the store, and keeps trying."
+        case = replace(case, problems=case.problems | {"assessment": problem})
+        cases.update_cases(connection, [list_case(case, settings)])
+
+
 def _finish(connection: Connection, held: Sequence[jobs.Job]) -> dict[str, Case]:
     locked = cases.lock_cases(connection, [job.case_id for job in held])
     return {case_id: locked[case_id] for case_id in jobs.finish(connection, held)}
 
 
 def _assessed(case: Case, assessment: Assessment) -> Case:
+    case = replace(case, problems={k: v for k, v in case.problems.items() if k != "assessment"})
     if assessment.findings.risk is not None:
         return replace(case, status=Status.ASSESSED, assessment=assessment)
     # Findings that say something stay current over findings that say nothing.

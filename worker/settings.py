@@ -1,10 +1,12 @@
 """Every setting, read from TRIAGE_ environment variables."""
 
+import os
 import re
 from datetime import timedelta
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
@@ -19,7 +21,7 @@ from worker.errors import SettingsError
 
 def _split_words(value: Any) -> Any:
     if isinstance(value, str):
-        return [word.strip() for word in value.split(",") if word.strip()]
+        return [word.strip() for word in re.split("[,;|]", value) if word.strip()]
     return value
 
 
@@ -83,9 +85,15 @@ class Settings(BaseSettings):
             valid = url.scheme in ("redis", "rediss") and url.hostname and url.port != 0
         except ValueError:
             valid = False
-        if valid and re.fullmatch(r"/?\d*", url.path):
-            return value
-        raise ValueError("must be like redis://:password@host:6379/0")
+        if not valid or not re.fullmatch(r"/?\d*", url.path):
+            raise ValueError("must be like redis://:password@host:6379/0")
+        options = dict(parse_qsl(url.query))
+        if not all(url.scheme == "rediss" and name.startswith("ssl_") for name in options):
+            raise ValueError("takes no options, but for ssl_ ones after rediss://")
+        if url.scheme == "rediss":
+            # Left to itself, kombu does not check the server's certificate.
+            options.setdefault("ssl_cert_reqs", "required")
+        return url._replace(query=urlencode(options)).geturl()
 
     @field_validator("device")
     @classmethod
@@ -101,7 +109,8 @@ class Settings(BaseSettings):
                 "TRIAGE_BROKER_URL is set without TRIAGE_DATABASE_URL, "
                 "so cases would go to a local file that other workers cannot see"
             )
-        if not self.urgent_days <= min(self.unassessed_days, self.soon_days) <= self.routine_days:
+        between = (self.unassessed_days, self.soon_days)
+        if not all(self.urgent_days <= days <= self.routine_days for days in between):
             raise ValueError("TRIAGE_*_DAYS must not shrink from urgent to soon to routine")
         return self
 
@@ -127,6 +136,12 @@ class Settings(BaseSettings):
 
 def load_settings(**overrides: Any) -> Settings:
     """From the environment, with keyword arguments winning. The error never repeats a value."""
+    for name in (name for name in os.environ if name.startswith("TRIAGE_")):
+        typed = name.removeprefix("TRIAGE_").lower()
+        meant = get_close_matches(typed, Settings.model_fields, n=1, cutoff=0.85)
+        # A misspelt database setting would send cases to a local file, where nobody looks.
+        if meant and meant != [typed]:
+            raise SettingsError(f"{name} is not a setting; TRIAGE_{meant[0].upper()} is")
     try:
         return Settings(**overrides)
     except ValidationError as error:

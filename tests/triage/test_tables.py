@@ -32,6 +32,25 @@ def test_tables_as_people_save_them_read_alike(tmp_path, content):
     assert [row.cells for row in read(tmp_path, content)] == [{"case_id": "A", "image": "a.jpg"}]
 
 
+@pytest.mark.parametrize(
+    ("rows", "swallowed"),
+    [
+        ('A,a.jpg,"grows,\nbleeds, 1,5 cm, ""hurts""",no\nB,b.jpg,,', []),
+        ('A,a.jpg,"mole" is growing,no\nB,b.jpg,,', []),
+        ('A,a.jpg,",no\nB,b.jpg,",yes', [3]),
+        ('A,a.jpg,"growing\nB,b.jpg\nC,c.jpg,about 1/4"', [3, 4]),
+        ('A,a.jpg,"never closed\nB,b.jpg,,', [3]),
+    ],
+)
+def test_rows_that_a_stray_quote_swallows_are_noticed(tmp_path, rows, swallowed):
+    assert read(tmp_path, f"case_id,image,note,urgent\n{rows}")[0].swallowed == swallowed
+
+
+def test_an_extra_empty_cell_is_a_slip_only_if_other_rows_lack_it(tmp_path):
+    assert [bool(r.spill) for r in read(tmp_path, "case_id,image\nA,a,\nB,b,")] == [False, False]
+    assert [bool(r.spill) for r in read(tmp_path, "case_id,image\nA,a,\nB,b")] == [True, False]
+
+
 def test_line_numbers_are_those_of_the_file(tmp_path):
     rows = read(tmp_path, 'Title\ncase_id,image\n\nA,"two\nlines"\nB,b\n')
     assert [row.line for row in rows] == [4, 6]
@@ -42,8 +61,7 @@ def test_line_numbers_are_those_of_the_file(tmp_path):
     [
         ("", "no header"),
         ("id,file\nA,a", "no header row with the columns case_id, image"),
-        ("case_id,image,Image\n", "two columns are called image"),
-        ('case_id,image\nA,"a.jpg\nB,b.jpg\n', "line 2"),
+        ("case_id,image,Image\n", "two columns mean image"),
         ("case_id,image\nÄ,a".encode("cp1252"), "UTF-8"),
     ],
 )

@@ -62,8 +62,9 @@ def test_a_store_that_is_away_never_marks_an_image_as_bad(client, assessor, drai
     away = (client.files.folder / "images").rename(client.files.folder / "away")
     for _ in range(2 * batches.MAX_ATTEMPTS):
         batches.assess_batch(client, assessor)
+    assert "cannot read its images" in client.case("A")["explanation"]
     away.rename(client.files.folder / "images")
-    assert drain() == {"A": "assessed"}
+    assert (drain(), client.case("A")["problems"]) == ({"A": "assessed"}, {})
 
 
 def test_an_interrupt_hands_the_batch_straight_back(client, assessor, monkeypatch):

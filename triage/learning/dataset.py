@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
@@ -12,7 +13,7 @@ from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
 from triage.errors import TableError
 from triage.images.modality import Modality
-from triage.tables import Row, keyword, read_table
+from triage.tables import Row, is_given, keyword, read_table
 
 PRESENT_FROM_GRADE = 1.0
 
@@ -37,6 +38,14 @@ class LabelledImage:
     diagnosis: Diagnosis
     grades: tuple[float, ...]
     """For each Pattern, the mean of its readings from 0 (absent) to 3 (clear), or NaN."""
+    graded_by: str = ""
+    age: float | None = None
+    site: str | None = None
+    skin_tone: str | None = None
+
+    @property
+    def fully_graded(self) -> bool:
+        return not any(map(math.isnan, self.grades))
 
     @property
     def patterns(self) -> tuple[float, ...]:
@@ -46,15 +55,15 @@ class LabelledImage:
 
 def read_labelled_folder(folder: Path) -> list[LabelledImage]:
     """Every image in the folder's table. Refuses a lesion that is in two splits."""
-    grades = _read_grades(folder / "patterns.csv")
+    grades, graders = _read_grades(folder / "patterns.csv")
     table = folder / "images.csv"
     images: dict[str, LabelledImage] = {}
     splits: dict[str, Split] = {}
+    cases: dict[str, tuple[str, Diagnosis]] = {}
     for row in read_table(table, ("image_id", "image", "split", "modality", "diagnosis")):
         where = f"{table}, line {row.line}"
         image_id = row.cells["image_id"]
-        if row.overflow:
-            raise TableError(f"{where}: there are more cells than columns")
+        _require_whole(row, where)
         if not image_id or image_id in images:
             raise TableError(f"{where}: the image_id is empty or repeated")
         case_id = row.cells.get("case_id") or image_id
@@ -68,7 +77,16 @@ def read_labelled_folder(folder: Path) -> list[LabelledImage]:
             modality=_choice(Modality, row, "modality", where),
             diagnosis=_choice(Diagnosis, row, "diagnosis", where),
             grades=grades.get(image_id, (math.nan,) * len(Pattern)),
+            graded_by=" and ".join(sorted(graders[image_id])),
+            age=_number(row, "age", 125, where),
+            site=keyword(row.cells.get("site", "")) or None,
+            skin_tone=keyword(row.cells.get("skin_tone", "").removesuffix(".0")) or None,
         )
+        if cases.setdefault(case_id, (image.group_id, image.diagnosis)) != (
+            image.group_id,
+            image.diagnosis,
+        ):
+            raise TableError(f"{where}: the rows of case {case_id} differ in group_id or diagnosis")
         if splits.setdefault(image.group_id, image.split) is not image.split:
             raise TableError(f"{where}: lesion {image.group_id} is in two splits")
     if unknown := grades.keys() - images.keys():
@@ -76,11 +94,17 @@ def read_labelled_folder(folder: Path) -> list[LabelledImage]:
     return list(images.values())
 
 
-def in_split(images: list[LabelledImage], split: Split) -> list[LabelledImage]:
-    chosen = [image for image in images if image.split is split]
+def in_split(images: list[LabelledImage], split: Split | None) -> list[LabelledImage]:
+    """None is every split."""
+    chosen = [image for image in images if split in (None, image.split)]
     if not chosen:
-        raise TableError(f"images.csv has no image whose split is {split}")
+        raise TableError(f"images.csv has no usable image whose split is {split or 'set'}")
     return chosen
+
+
+def _require_whole(row: Row, where: str) -> None:
+    if row.spill or row.swallowed:
+        raise TableError(f"{where}: the cells do not fit the columns; check commas and quotes")
 
 
 def _choice(kind: type[_Choice], row: Row, column: str, where: str) -> _Choice:
@@ -92,25 +116,28 @@ def _choice(kind: type[_Choice], row: Row, column: str, where: str) -> _Choice:
         ) from None
 
 
-def _read_grades(table: Path) -> dict[str, tuple[float, ...]]:
-    if not table.exists():
-        return {}
+def _read_grades(table: Path) -> tuple[dict[str, tuple[float, ...]], dict[str, set[str]]]:
+    """Each image's mean grades, and who gave them."""
     readings: dict[str, dict[Pattern, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for row in read_table(table, ("image_id", *Pattern)):
+    graders: dict[str, set[str]] = defaultdict(set)
+    for row in read_table(table, ("image_id", *Pattern)) if table.exists() else ():
+        image_id, where = row.cells["image_id"], f"{table}, line {row.line}"
+        _require_whole(row, where)
         for pattern in Pattern:
-            if cell := row.cells[pattern]:
-                grade = _grade(cell, f"{table}, line {row.line}: {pattern}")
-                readings[row.cells["image_id"]][pattern].append(grade)
-    return {
+            if (grade := _number(row, pattern, 3, where)) is not None:
+                readings[image_id][pattern].append(grade)
+                graders[image_id].add(keyword(row.cells.get("labelled_by", "")) or "unnamed")
+    grades = {
         image_id: tuple(fmean(read[pattern] or [math.nan]) for pattern in Pattern)
         for image_id, read in readings.items()
     }
+    return grades, graders
 
 
-def _grade(cell: str, where: str) -> float:
-    try:
-        if 0 <= (grade := float(cell.replace(",", "."))) <= 3:
-            return grade
-    except ValueError:
-        pass
-    raise TableError(f"{where} is {cell!r}, not a grade from 0 to 3")
+def _number(row: Row, column: str, most: int, where: str) -> float | None:
+    if not is_given(cell := row.cells.get(column, "")):
+        return None
+    with suppress(ValueError):
+        if 0 <= (number := float(cell.replace(",", "."))) <= most:
+            return number
+    raise TableError(f"{where}: {column} is {cell!r}, not a number from 0 to {most}")

@@ -127,10 +127,10 @@ def _submit(client: "Client", paths: Sequence[Path]) -> tuple[set[str], int]:
 
     tally = Counter(receipt.outcome for receipt in receipts)
     parts = [f"{tally[outcome]} {outcome}" for outcome in Outcome if tally[outcome]]
-    if closed := sum(receipt.closed for receipt in receipts):
-        parts.append(f"of which {closed} closed earlier")
     summary = counted(len(receipts), "referral") + (f": {', '.join(parts)}." if parts else ".")
-    tell(summary + (f" {refused} not taken." if refused else ""))
+    if closed := sum(receipt.closed for receipt in receipts):
+        summary += f" {closed} closed earlier and left closed."
+    tell(summary + (" Some input was not taken; see above." if refused else ""))
     return {receipt.case_id for receipt in receipts}, refused
 
 

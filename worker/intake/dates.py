@@ -8,7 +8,10 @@ from dateutil import parser
 
 from worker.intake.referrals import DateOrder
 
-_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2}) ?[./-] ?(\d{1,2}) ?[./-] ?\d{2,4}(?!\d)")
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})[ ./-]+(\d{1,2})[ ./-]+\d{2,4}(?![\d:])")
+_DOTTED_TIME = re.compile(r"(?<=\d )(\d{1,2})\.(\d\d)$")
+# dateutil reads "UTC+2" as POSIX does, two hours behind.
+_UTC_BEFORE_OFFSET = re.compile(r"(?i)(UTC|GMT)(?=[+-])")
 _SPREADSHEET_DAYS = re.compile(r"\d{5}([.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
@@ -57,6 +60,9 @@ def _parse(text: str, day_first: bool) -> datetime | None:
         if _SPREADSHEET_DAYS.fullmatch(text):
             days = timedelta(days=float(text.replace(",", ".")))
             return (_SPREADSHEET_EPOCH + days).astimezone(UTC)
+        if text.isdigit() and len(text) != len("YYYYMMDD"):
+            return None
+        text = _UTC_BEFORE_OFFSET.sub("", _DOTTED_TIME.sub(r"\1:\2", text))
         # dateutil fills in what is missing from its default, so two defaults expose "March" or "5".
         one, other = (
             parser.parse(text, default=default, dayfirst=day_first)

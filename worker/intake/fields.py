@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from triage.context import Context
 from triage.images.modality import Modality
-from triage.tables import keyword
+from triage.tables import is_given, keyword
 from worker.errors import ReferralError
 from worker.intake.dates import read_date
 from worker.intake.referrals import Referral
@@ -20,9 +20,17 @@ MAX_AGE = 125
 
 _Value = TypeVar("_Value")
 
-_NOTHING = {"", "na", "n_a", "nan", "nat", "null", "none", "unknown", "not_known"}
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_AGE = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:y|yo|y/o|yrs?|years?|(m|mo|months?))?(?: old)?")
+# Taken as ids, these would merge different lesions into one case.
+_PLACEHOLDERS = {"", "n_a", "nan", "null", "unknown"}
+_ROUNDED = re.compile(r"\d[.,]\d+[eE]\+\d+")
+_AGE = re.compile(r"<? ?(\d{1,3}(?:[.,]\d+)?) ?([a-z/]*)(?: old)?")
+_UNITS_IN_A_YEAR = {
+    **dict.fromkeys(["", "y", "yo", "y/o", "yr", "year", "f", "m"], 1),
+    **dict.fromkeys(["mo", "mth", "month"], 12),
+    **dict.fromkeys(["w", "wk", "week"], 52),
+    **dict.fromkeys(["d", "day"], 365),
+}
 
 
 def _meanings(**words: str) -> dict[str, str]:
@@ -30,7 +38,9 @@ def _meanings(**words: str) -> dict[str, str]:
 
 
 _SEXES = _meanings(female="f woman girl", male="m man boy", other="o x intersex")
-_ANSWERS = _meanings(yes="y true t 1 1_0 x urgent", no="n false f 0 0_0 routine not_urgent")
+_ANSWERS = _meanings(
+    yes="y true t 1 1_0 x urgent", no="n false f 0 0_0 routine not_urgent non_urgent"
+)
 _MODALITIES = _meanings(
     dermoscopic="dermoscopy dermatoscopic dermatoscopy dermoscope dermatoscope derm",
     clinical="photo photograph macro macroscopic camera close_up",
@@ -42,12 +52,16 @@ class Details:
     context: Context
     referred_at: datetime
     problems: dict[str, str]
+    settled: frozenset[str]
+    """What this referral gives with no problem, which clears any that the case had with it."""
 
 
 def read_case_id(text: str) -> str:
     case_id = text.strip()
-    if not case_id:
+    if keyword(case_id) in _PLACEHOLDERS:
         raise ReferralError("it names no case")
+    if _ROUNDED.fullmatch(case_id):
+        raise ReferralError(f"a spreadsheet has rounded its case id to {case_id}; save it as text")
     if len(case_id) > MAX_FIELD or not case_id.isprintable():
         raise ReferralError(f"a case id must be one line of at most {MAX_FIELD} characters")
     return case_id
@@ -56,10 +70,6 @@ def read_case_id(text: str) -> str:
 def storable(text: str) -> str:
     """Postgres rejects NUL, and a file name that is not UTF-8 reaches us with lone surrogates."""
     return _UNSTORABLE.sub("\ufffd", text)
-
-
-def is_given(text: str | None) -> bool:
-    return keyword(text or "") not in _NOTHING
 
 
 def read_modality(text: str | None) -> Modality | None:
@@ -104,18 +114,22 @@ def read_details(referral: Referral, now: datetime) -> Details:
     modalities = [attachment.modality or "" for attachment in referral.attachments]
     if unknown := [text for text in modalities if is_given(text) and not read_modality(text)]:
         problems["modality"] = f"The modality {_quoted(unknown)} is not dermoscopic or clinical."
-    return Details(context, min((moment for moment, _ in dates), default=now), problems)
+    given = {name for name, texts in said.items() if texts}
+    given |= {"modality"} if any(map(is_given, modalities)) else set()
+    given |= {"row"} if referral.attachments else set()
+    referred_at = min((moment for moment, _ in dates), default=now)
+    return Details(context, referred_at, problems, frozenset(given - problems.keys()))
 
 
-def _distinct(rows: Sequence[Mapping[str, str]], name: str) -> list[str]:
-    texts = (storable(row.get(name, "")).strip() for row in rows)
+def _distinct(rows: Sequence[Mapping[str, object]], name: str) -> list[str]:
+    texts = (storable(str(row[name])).strip() for row in rows if row.get(name) is not None)
     # "!" or a tick has no letters either, but in this one column it says something.
     marks = name == "referrer_urgent"
     return [t for t in dict.fromkeys(texts) if is_given(t) or (marks and _is_a_mark(t))]
 
 
 def _is_a_mark(text: str) -> bool:
-    return not keyword(text) and bool(text.strip("-\u2013\u2014./"))
+    return not keyword(text) and bool(text.strip("-\u2013\u2014\u2610./"))
 
 
 def _quoted(texts: Sequence[str]) -> str:
@@ -123,7 +137,9 @@ def _quoted(texts: Sequence[str]) -> str:
 
 
 def _age(text: str) -> int | None:
-    if not (match := _AGE.fullmatch(text.lower())):
+    """In shorthand "71M" is a man of 71. "6m" may be months, but is a child either way."""
+    match = _AGE.fullmatch(text.lower())
+    if not match or not (units := _UNITS_IN_A_YEAR.get(match[2].removesuffix("s"))):
         return None
-    years = int(float(match[1].replace(",", ".")) / (12 if match[2] else 1))
-    return years if years <= MAX_AGE else None
+    years = int(float(match[1].replace(",", ".")) / units) - text.startswith("<")
+    return max(0, years) if years <= MAX_AGE else None

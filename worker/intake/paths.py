@@ -12,6 +12,7 @@ from worker.intake.referrals import Attachment, Referral, Remark
 _MANIFESTS = {".csv", ".tsv"}
 _SPREADSHEETS = {".xlsx", ".xls", ".ods", ".numbers"}
 _TEXTS = {".txt", ".md", ".json", ".xml", ".xmp", ".log"}
+_IMAGE_ENDINGS = ("_jpg", "_jpeg", "_png", "_webp", "_tif", "_tiff", "_bmp", "_heic", "_dcm")
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir"}
 
 
@@ -32,7 +33,7 @@ def read_paths(paths: Iterable[Path]) -> Iterator[Referral | Remark]:
         else:
             yield Remark(f"{path} does not exist", refusal=True)
 
-    loose, in_manifests = [], set()
+    loose, in_manifests, held_back = [], set(), set()
     for path, asked_for in sorted(files.items()):
         suffix = path.suffix.lower()
         if suffix in _MANIFESTS or (asked_for and suffix == ".txt"):
@@ -42,18 +43,31 @@ def read_paths(paths: Iterable[Path]) -> Iterator[Referral | Remark]:
                         in_manifests |= {_real(a.source) for a in item.attachments}
                     yield item
             except TableError as error:
-                some_other_table = isinstance(error, NoHeaderError) and not asked_for
-                yield Remark(f"skipped: {error}", refusal=not some_other_table)
+                refused = asked_for or _is_meant_as_a_manifest(error)
+                held_back |= {path.parent} if refused else set()
+                yield Remark(str(error), refusal=refused)
         elif suffix in _SPREADSHEETS:
-            yield Remark(f'skipped {path}: save a manifest as "CSV UTF-8"', refusal=asked_for)
+            yield Remark(f'{path} was not read; save a manifest as "CSV UTF-8"', refusal=True)
         elif suffix in _TEXTS and not asked_for:
-            yield Remark(f"skipped {path}: it is not an image")
+            yield Remark(f"{path} is not an image, and was passed over")
         else:
             loose.append(path)
 
+    # Without their manifest they would lose their urgency, and be listed twice once it is mended.
+    waiting = {path for path in loose if not files[path] and held_back.intersection(path.parents)}
+    if waiting:
+        yield Remark(f"{len(waiting)} files beside that manifest wait for it", refusal=True)
     for path in loose:
-        if _real(path) not in in_manifests:
+        if path not in waiting and _real(path) not in in_manifests:
             yield _case_of_its_own(path)
+
+
+def _is_meant_as_a_manifest(error: TableError) -> bool:
+    """Another table in the folder is none of our business, unless it half fits and names images."""
+    if not isinstance(error, NoHeaderError):
+        return True
+    names_images = any(cell.endswith(_IMAGE_ENDINGS) for cell in error.cells)
+    return names_images and bool(error.cells & {"case_id", "image"})
 
 
 def _walk(folder: Path, unreadable: list[OSError]) -> Iterator[Path]:

@@ -23,8 +23,8 @@ class Attachment:
 class Referral:
     case_id: str
     attachments: Sequence[Attachment]
-    rows: Sequence[Mapping[str, str]] = ()
-    """The context as text under the manifest's column names. Each row may say part of it."""
+    rows: Sequence[Mapping[str, object]] = ()
+    """The context, under the manifest's column names. Each row may say part of it."""
     origin: str = "referral"
     """Where it came from, for messages."""
     named_after_file: bool = False

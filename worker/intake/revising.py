@@ -1,6 +1,7 @@
 """What a referral does to the case that it names."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -24,13 +25,16 @@ def revise(case: Case, details: Details, images: Sequence[CaseImage]) -> Case:
     given["referrer_urgent"] = old.referrer_urgent or new.referrer_urgent
     context = Context(**vars(old) | given)
 
-    changed = {name for name, value in vars(context).items() if value != getattr(old, name)}
-    problems = {name: text for name, text in case.problems.items() if name not in changed}
-    problems |= details.problems
-    if case.revision:
-        # The referral time is the first referral's, and so is any doubt about it.
-        problems.pop("referred_at", None)
-        problems |= {name: text for name, text in case.problems.items() if name == "referred_at"}
+    problems = {name: text for name, text in case.problems.items() if name not in details.settled}
+    referred_at = case.referred_at
+    if "referred_at" in case.problems and "referred_at" in details.settled:
+        referred_at = min(referred_at, details.referred_at)
+    # The referral time is the first referral's, so a later one's date raises no doubt about it.
+    problems |= {
+        name: text
+        for name, text in details.problems.items()
+        if name != "referred_at" or not case.revision
+    }
 
     merged = list(case.images)
     for image in images:
@@ -38,11 +42,24 @@ def revise(case: Case, details: Details, images: Sequence[CaseImage]) -> Case:
     if len(merged) > MAX_IMAGES:
         problems["images"] = TOO_MANY_IMAGES
 
-    revised = replace(case, context=context, images=tuple(merged[:MAX_IMAGES]), problems=problems)
+    revised = replace(
+        case,
+        referred_at=referred_at,
+        context=context,
+        images=tuple(merged[:MAX_IMAGES]),
+        problems=problems,
+    )
     if case.revision and revised == case:
         return case
     problems.pop("assessment", None)
     return replace(revised, revision=case.revision + 1, status=Status.WAITING, closed_at=None)
+
+
+def fingerprint(details: Details, images: Sequence[CaseImage]) -> str:
+    """The same for the same submission, whenever it is sent."""
+    pictures = sorted((_identity(image), str(image.modality)) for image in images)
+    content = [vars(details.context), sorted(details.problems), sorted(details.settled), pictures]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
 def holds(case: Case, image: CaseImage) -> bool:
@@ -73,6 +90,6 @@ def _add(images: list[CaseImage], new: CaseImage) -> None:
 
 
 def _same_file(one: CaseImage, other: CaseImage) -> bool:
-    """An image that could not be read is known by a longer path than one that could."""
-    shorter, longer = sorted((f"/{one.name}", f"/{other.name}"), key=len)
-    return longer.endswith(shorter)
+    """An unnamed file is known by its whole path if it could not be read, and else by its name."""
+    shorter, longer = sorted((one.name, other.name), key=len)
+    return shorter == longer or (longer.startswith("/") and longer.endswith(f"/{shorter}"))

@@ -11,10 +11,10 @@ from sqlalchemy import Connection
 from worker.cases import MAX_IMAGES, Case, CaseImage
 from worker.errors import ReferralError
 from worker.intake.attachments import store_attachment
-from worker.intake.fields import read_case_id, read_details
+from worker.intake.fields import CONTEXT_FIELDS, read_case_id, read_details
 from worker.intake.referrals import Referral
-from worker.intake.revising import TOO_MANY_IMAGES, holds, revise, suffixed
-from worker.placing import list_case, problems_of
+from worker.intake.revising import TOO_MANY_IMAGES, fingerprint, holds, revise, suffixed
+from worker.placing import NO_IMAGE, list_case
 from worker.settings import Settings
 from worker.store import cases, jobs
 from worker.store.database import Database, now
@@ -68,7 +68,9 @@ def submit(
 
 def _store(referral: Referral, files: FileStore, settings: Settings) -> _Stored | ReferralError:
     try:
-        case_id = read_case_id(referral.case_id)
+        case_id = referral.case_id if referral.named_after_file else read_case_id(referral.case_id)
+        if unknown := {name for row in referral.rows for name in row} - {*CONTEXT_FIELDS}:
+            raise ReferralError(f"there is no field called {min(unknown)!r}")
     except ReferralError as error:
         return error
     attachments = list(dict.fromkeys(referral.attachments))
@@ -89,6 +91,8 @@ def _commit(
     wanted = {i for item in stored if isinstance(item, _Stored) for i in item.possible_ids}
     before = cases.lock_cases(connection, wanted)
     known = dict(before)
+    seen_before = cases.load_submissions(connection, before.keys())
+    seen = set(seen_before)
     answers: list[Receipt | ReferralError] = []
     history = []
     for item in stored:
@@ -99,18 +103,28 @@ def _commit(
         case_id = _choose_id(item, known)
         old = known.get(case_id) or Case(case_id, details.referred_at)
         try:
-            case = known[case_id] = revise(old, details, item.images)
+            case = revise(old, details, item.images)
         except ReferralError as conflict:
             answers.append(conflict)
             continue
+        problems = [f"{image.name}: {image.problem}." for image in item.images if image.problem]
+        problems += [] if case.images else [NO_IMAGE]
+        problems += [
+            text for name, text in case.problems.items() if name in (*details.problems, "images")
+        ]
+        # Yesterday's manifest, sent again, must not undo today's or reopen the case.
+        submission = (case_id, fingerprint(details, item.images))
+        if submission in seen and case is not old:
+            case = old
+            problems.append("It repeats an earlier referral, so the details sent since then stay.")
+        seen.add(submission)
+        known[case_id] = case
         outcome = Outcome.REVISED if old.revision else Outcome.NEW
         if case is old:
             outcome = Outcome.UNCHANGED
         else:
             history.append(_event(old, case))
-        unread = [f"{image.name}: {image.problem}." for image in item.images if image.problem]
-        problems = (*unread, *problems_of(case))
-        answers.append(Receipt(case_id, outcome, case.revision, bool(case.closed_at), problems))
+        answers.append(Receipt(case_id, outcome, case.revision, bool(case.closed_at), (*problems,)))
 
     if changed := [case for case_id, case in known.items() if case is not before.get(case_id)]:
         listings = [list_case(case, settings) for case in changed]
@@ -119,6 +133,7 @@ def _commit(
         cases.save_images(connection, changed)
         cases.append_events(connection, history, at)
         jobs.enqueue(connection, changed, at)
+    cases.append_submissions(connection, seen - seen_before)
     return answers
 
 

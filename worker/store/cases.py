@@ -14,7 +14,7 @@ from triage.images.modality import Modality
 from triage.priority import Priority
 from worker.cases import Assessment, Case, CaseImage, Place, Status
 from worker.placing import Listing
-from worker.store.tables import assessments, cases, current_assessment, events, images
+from worker.store.tables import assessments, cases, current_assessment, events, images, submissions
 
 
 class Event(NamedTuple):
@@ -50,6 +50,16 @@ def load_images(connection: Connection, case_ids: Collection[str]) -> dict[str, 
         modality = row.modality and Modality(row.modality)
         found[row.case_id].append(CaseImage(row.name, modality, row.digest, row.problem))
     return found
+
+
+def load_submissions(connection: Connection, case_ids: Collection[str]) -> set[tuple[str, str]]:
+    """The case id and fingerprint of everything that was ever sent for these cases."""
+    query = select(submissions).where(submissions.c.case_id.in_(case_ids))
+    return {(row.case_id, row.fingerprint) for row in connection.execute(query)}
+
+
+def append_submissions(connection: Connection, sent: Collection[tuple[str, str]]) -> None:
+    _insert(connection, submissions, [{"case_id": c, "fingerprint": f} for c, f in sent])
 
 
 def insert_cases(connection: Connection, listings: Sequence[Listing]) -> None:

@@ -106,6 +106,13 @@ images = Table(
     Column("problem", Text),
 )
 
+submissions = Table(
+    "submissions",
+    metadata,
+    Column("case_id", Text, ForeignKey("cases.case_id"), primary_key=True),
+    Column("fingerprint", Text, primary_key=True),
+)
+
 jobs = Table(
     "jobs",
     metadata,

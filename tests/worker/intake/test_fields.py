@@ -18,8 +18,8 @@ def details(*rows, attachments=()):
 @pytest.mark.parametrize(
     ("field", "texts", "value"),
     [
-        ("age", ["71", "71.0", "71,5", "71 years", "71Y", " 071 "], 71),
-        ("age", ["0", "6 months"], 0),
+        ("age", ["71", "71.0", "71,5", "71 years", "71Y", "71M", "71f", " 071 "], 71),
+        ("age", ["0", "6 months", "6 weeks", "<1"], 0),
         ("age", ["", "N/A", "-", "unknown"], None),
         ("sex", ["F", "female", "Woman"], "female"),
         ("referrer_urgent", ["yes", "Y", "TRUE", "1", "1.0", "x", "Urgent"], True),
@@ -75,6 +75,8 @@ def test_an_unknown_modality_is_a_problem():
         "2/13/27",
         "13.02.2027",
         "13-Feb-27",
+        "13 02 2027",
+        "13/02/2027 00.00",
         "20270213",
         "46431",
     ],
@@ -86,6 +88,7 @@ def test_a_date_means_the_same_however_it_is_spelled(text):
 def test_a_zone_is_honoured_and_iso_is_never_turned_round():
     moment = datetime(2027, 1, 2, 7, tzinfo=UTC)
     assert read_date("2027-01-02T09:00+02:00", "day-first", NOW) == (moment, None)
+    assert read_date("2027-01-02 09:00 UTC+2", None, NOW) == (moment, None)
 
 
 def test_an_ambiguous_date_is_named_unless_its_order_is_known():

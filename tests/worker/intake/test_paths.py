@@ -1,3 +1,5 @@
+import pytest
+
 from worker.intake.paths import read_paths
 from worker.intake.referrals import Referral, Remark
 
@@ -54,3 +56,34 @@ def test_a_bad_path_does_not_stop_the_good_ones(tmp_path):
     write(tmp_path, {"a.jpg": "", "bad.csv": "x,y", "m.xlsx": ""})
     referrals, refusals = read(*(tmp_path / n for n in ("gone.jpg", "bad.csv", "m.xlsx", "a.jpg")))
     assert ([referral.case_id for referral in referrals], len(refusals)) == (["a"], 3)
+
+
+def test_a_slipped_row_keeps_its_urgency(tmp_path):
+    write(tmp_path, {"m.csv": "case_id,image,site,referrer_urgent\nA,a.jpg,left,,yes\n"})
+    assert {"referrer_urgent": "yes"} in read(tmp_path / "m.csv")[0][0].rows
+
+
+def test_ditto_marks_cannot_lose_a_referral_in_silence(tmp_path):
+    write(tmp_path, {"m.csv": 'case_id,image,site\nA,a.jpg,nose\nB,b.jpg,"\nC,c.jpg,"\n'})
+    assert "line 3: a quotation mark" in read(tmp_path / "m.csv")[1][0]
+
+
+@pytest.mark.parametrize("case_id", ["#N/A", "-", "1.23457E+11"])
+def test_a_placeholder_id_does_not_merge_lesions(tmp_path, case_id):
+    write(tmp_path, {"m.csv": f"case_id,image\n{case_id},a.jpg\n{case_id},b.jpg\n"})
+    assert [len(items) for items in read(tmp_path / "m.csv")] == [0, 2]
+
+
+def test_headings_are_read_as_people_write_them(tmp_path):
+    header = "Case No,Image 1,Image 2,Urgent (Y/N),Lesion site,Patient Number"
+    write(tmp_path, {"m.csv": f"{header}\nA,1.jpg,2.jpg,Y,nose,P\n"})
+    (referral,), _ = read(tmp_path / "m.csv")
+    assert [attachment.name for attachment in referral.attachments] == ["1.jpg", "2.jpg"]
+    assert {"referrer_urgent": "Y", "site": "nose", "patient_id": "P"}.items() <= referral.rows[
+        0
+    ].items()
+
+
+def test_images_beside_a_broken_manifest_wait_for_it(tmp_path):
+    write(tmp_path, {"m.csv": "lesion,image\nA,a.jpg\n", "a.jpg": ""})
+    assert [len(items) for items in read(tmp_path)] == [0, 2]

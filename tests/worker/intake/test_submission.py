@@ -1,3 +1,4 @@
+import io
 import os
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
@@ -145,3 +146,28 @@ def test_closing_can_be_repeated_and_undone(client):
     assert [client.reopen_case("A"), listed(client)] == [True, ["A"]]
     with pytest.raises(UnknownCaseError):
         client.close_case("B")
+
+
+def test_an_old_referral_sent_again_neither_undoes_a_newer_one_nor_reopens(client):
+    client.submit("A", b"one", site="cheek")
+    client.submit("A", b"one", site="nose")
+    client.close_case("A")
+    again = [client.submit("A", b"one", site=site) for site in ("cheek", "nose")]
+    assert [(receipt.outcome, receipt.closed) for receipt in again] == [("unchanged", True)] * 2
+    assert "repeats an earlier referral" in again[0].problems[0]
+    assert client.case("A")["site"] == "nose"
+
+
+def test_a_corrected_referral_clears_its_problems_and_gets_its_true_date(client):
+    true_date = datetime.now(UTC) - timedelta(days=30)
+    client.submit("A", Attachment(b"1", "dermo"), referrer_urgent="maybe", referred_at="2962-12-01")
+    client.submit(
+        "A", Attachment(b"1", "dermoscopic"), referrer_urgent="yes", referred_at=true_date
+    )
+    assert (client.case("A")["problems"], client.case("A")["referred_at"]) == ({}, true_date)
+
+
+def test_an_open_file_is_one_image_and_a_misnamed_field_is_refused(client):
+    client.submit("A", io.BytesIO(b"two\nlines"))
+    assert len(client.case("A")["images"]) == 1
+    assert "'urgent'" in str(*client.submit_many([Referral("B", [], [{"urgent": True}])]))

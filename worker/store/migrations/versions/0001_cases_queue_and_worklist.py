@@ -85,6 +85,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("case_id", "position"),
     )
     op.create_table(
+        "submissions",
+        _of_a_case(),
+        *_required(fingerprint=sa.Text),
+        sa.PrimaryKeyConstraint("case_id", "fingerprint"),
+    )
+    op.create_table(
         "jobs",
         _of_a_case(),
         *_required(revision=sa.Integer, lane=sa.Integer, queued_at=MOMENT),
