@@ -10,6 +10,8 @@ from triage.images.modality import Modality
 from triage.priority import percent
 from triage.sites import Sites
 
+POSSIBLE_BELOW = 0.5
+
 
 def explain(findings: Findings, context: Context, sites: Sites) -> list[str]:
     """Sentences on the patterns, the rule, any disagreement, and what the reader should check."""
@@ -19,7 +21,7 @@ def explain(findings: Findings, context: Context, sites: Sites) -> list[str]:
     sentences = [_rule_outcome(findings), *_disagreement(findings, bcc), *_guesses(findings)]
     if (findings.bcc_rule or findings.suspects(Risk.BCC)) and sites.is_vague(context.site):
         given = f"The site ({context.site}) is not precise" if context.site else "No site is given"
-        sentences.append(f"{given}: a BCC at a high-risk site would be urgent.")
+        sentences.append(f"{given}, so it could be a high-risk one.")
     return sentences
 
 
@@ -27,7 +29,7 @@ def _rule_outcome(findings: Findings) -> str:
     if findings.patterns is None:
         return "There is no usable dermoscopic image, so the BCC rule was not applied."
     seen = {
-        pattern: ("possible " if findings.patterns[pattern].probability < 0.5 else "")
+        pattern: ("possible " if findings.patterns[pattern].probability < POSSIBLE_BELOW else "")
         + pattern.label
         for pattern in findings.patterns_present
     }

@@ -1,5 +1,6 @@
 """How soon a case should be read, and why."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -39,6 +40,8 @@ class Verdict:
     reason: str
     danger: float | None
     """Orders the cases of one priority, highest first. None is unknown, and goes before all."""
+    also: str = ""
+    """Reasons that would have made an urgent case `soon`, which the reader should still hear."""
 
 
 def prioritise(findings: Findings | None, context: Context, sites: Sites) -> Verdict:
@@ -56,18 +59,19 @@ def prioritise(findings: Findings | None, context: Context, sites: Sites) -> Ver
         likeliest_first = sorted(kinds, key=lambda kind: -risk[kind].probability)
         return [_suspicion(kind, risk[kind]) for kind in likeliest_first if risk[kind].reached]
 
-    bcc = suspected(Risk.BCC) + (["the BCC rule is met"] if findings.bcc_rule else [])
+    bcc = suspected(Risk.BCC) or (["the BCC rule is met"] if findings.bcc_rule else [])
     urgent = suspected(*_URGENT_RISKS)
+    lesser = bcc + suspected(Risk.SCC_IN_SITU)
     if bcc and sites.is_high_risk(context.site):
-        urgent.append(f"{bcc[0]} at a high-risk site ({context.site})")
-    if urgent or marked:
-        return Verdict(Priority.URGENT, "; ".join(urgent + marked), danger)
-
-    soon = (bcc + suspected(Risk.SCC_IN_SITU)) or suspected(Risk.MALIGNANT)
+        urgent.append(f"{lesser.pop(0)} at a high-risk site ({context.site})")
+    soon = lesser or ([] if urgent else suspected(Risk.MALIGNANT))
+    soon += _outvoted(findings, risk)
     if context.age is not None and context.age < ADULT_AGE:
         soon.append(f"the model has seen few children (age {context.age})")
     if sites.is_unfamiliar(context.site):
         soon.append(f"the model has seen few lesions at this site ({context.site})")
+    if urgent or marked:
+        return Verdict(Priority.URGENT, "; ".join(urgent + marked), danger, "; ".join(soon))
     if soon:
         return Verdict(Priority.SOON, "; ".join(soon), danger)
 
@@ -84,6 +88,16 @@ def percent(probability: float) -> str:
     if probability > 0.99:
         return ">99%"
     return f"{probability:.1%}" if probability < 0.0995 else f"{probability:.0%}"
+
+
+def _outvoted(findings: Findings, risk: Mapping[Risk, Score]) -> list[str]:
+    """A photograph that calm dermoscopy has outweighed still keeps its case out of `routine`."""
+    return [
+        f"image {number} alone could be {kind.label} (risk {percent(image.risk[kind])})"
+        for number, image in enumerate(findings.images, start=1)
+        for kind in _URGENT_RISKS
+        if image.risk and image.risk[kind] >= risk[kind].threshold and not risk[kind].reached
+    ]
 
 
 def _suspicion(kind: Risk, score: Score) -> str:

@@ -9,6 +9,8 @@ from triage.priority import prioritise
 from worker.cases import Case, CaseImage, Place, Status
 from worker.settings import Settings
 
+NO_IMAGE = "The referral has no image."
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -38,6 +40,8 @@ def list_case(case: Case, settings: Settings) -> Listing:
             f"{heading}, kept from an earlier assessment: {place.reason}.",
             f"The latest alone would be {verdict.priority}: {verdict.reason}.",
         ]
+    if verdict.also:
+        sentences.append(f"Also: {verdict.also}.")
     if case.assessment:
         if case.assessment.revision < case.revision:
             yet = "yet " if case.status is Status.WAITING else ""
@@ -48,7 +52,8 @@ def list_case(case: Case, settings: Settings) -> Listing:
         for number, image in enumerate(images, start=1)
         if image["problem"]
     ]
-    sentences += problems_of(case)
+    sentences += [] if case.images else [NO_IMAGE]
+    sentences += [case.problems[name] for name in sorted(case.problems)]
     return Listing(replace(case, place=place), place, images, " ".join(sentences))
 
 
@@ -60,11 +65,6 @@ def never_lower(old: Place | None, new: Place) -> Place:
     return replace(
         best, danger=max(old.danger, new.danger or 0), due_at=min(old.due_at, new.due_at)
     )
-
-
-def problems_of(case: Case) -> list[str]:
-    missing = [] if case.images else ["The referral has no image."]
-    return missing + [case.problems[name] for name in sorted(case.problems)]
 
 
 def _describe(image: CaseImage, seen: ImageFindings | None) -> dict[str, str | None]:

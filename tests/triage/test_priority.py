@@ -6,6 +6,7 @@ from tests.builders import findings, no_findings
 from triage.context import Context
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
+from triage.findings import ImageFindings
 from triage.priority import percent, prioritise
 from triage.sites import Sites
 
@@ -48,6 +49,19 @@ def test_the_first_matching_row_sets_the_priority(found, context, priority, reas
     assert reason in verdict(found, **context).reason
 
 
+def test_an_urgent_case_still_names_its_other_reasons():
+    also = verdict(findings(bcc=0.9), referrer_urgent=True, age=9).also
+    assert "BCC is suspected" in also
+    assert "children" in also
+
+
+def test_an_outvoted_photograph_keeps_its_case_out_of_routine():
+    photograph = ImageFindings(modality="clinical", risk=dict.fromkeys(Risk, 0) | {"melanoma": 0.3})
+    result = verdict(findings().model_copy(update={"images": (photograph,)}))
+    assert result.priority == "soon"
+    assert "image 1 alone could be melanoma" in result.reason
+
+
 def test_melanoma_is_more_dangerous_than_scc_and_scc_than_bcc():
     melanoma, scc, bcc = (verdict(findings(**{r: 0.8})).danger for r in ("melanoma", "scc", "bcc"))
     assert melanoma > scc > bcc
@@ -80,6 +94,7 @@ def test_percentages_claim_no_certainty(probability, text):
     [
         ("NOSE", True, False),
         ("behind both ears", True, False),
+        ("LeftEar", True, False),
         ("upper-lip", True, False),
         ("face (medial canthus)", True, False),
         ("forearm", False, False),
