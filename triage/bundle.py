@@ -9,7 +9,10 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from triage.calibration import Calibration
+from triage.colour.palette import Palette
 from triage.errors import BundleError
+from triage.images.modality import Modality
+from triage.paper.configurations import Configuration
 
 SHIPPED = Path(__file__).parent / "model"
 WEIGHTS = "weights.safetensors"
@@ -25,12 +28,19 @@ class Description(BaseModel):
     format: Literal[1] = 1
     backbone: Annotated[str, Field(pattern=r"^[\w.]+$")]
     """A plain timm name. A hub address would need the network to load."""
+    paper_configuration: Configuration | None = None
+    """Set for one of Serrano et al.'s networks, and None for our own."""
     side: Annotated[int, Field(ge=32, le=1024)]
     weights_sha256: str
     calibration: Calibration
+    palette: Palette
     validation_auc: float
     """Malignant against benign on `val`: the proof that the weights have learned something."""
     provenance: dict[str, JsonValue]
+
+    def reads(self, modality: Modality | None) -> bool:
+        """The paper's networks have seen only dermoscopy, and cannot tell it from a photograph."""
+        return self.paper_configuration is None or modality == Modality.DERMOSCOPIC
 
 
 @dataclass(frozen=True)
@@ -41,8 +51,9 @@ class Bundle:
     """A hash of the description, which holds the hash of the weights."""
 
 
-def read_bundle(folder: Path = SHIPPED) -> Bundle:
-    """Raises BundleError unless the bundle is whole, unaltered and trained."""
+def read_bundle(folder: Path | None = None) -> Bundle:
+    """By default the shipped one. Raises BundleError unless it is whole, unaltered and trained."""
+    folder = folder or SHIPPED
     try:
         text = (folder / DESCRIPTION).read_bytes()
         description = Description.model_validate_json(text)

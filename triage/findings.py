@@ -10,6 +10,8 @@ from triage.diagnoses import Risk
 from triage.images.modality import Modality
 
 Probability = Annotated[float, Field(ge=0, le=1)]
+EvidenceMap = tuple[tuple[int, ...], ...]
+"""Rows of cells from 0 to 255 that cover the whole upright image."""
 
 
 class _Frozen(BaseModel):
@@ -33,6 +35,10 @@ class ImageFindings(_Frozen):
     problem: str | None = None
     risk: dict[Risk, Probability] | None = None
     patterns: dict[Pattern, Probability] | None = None
+    evidence: dict[Pattern, EvidenceMap] = {}
+    """Where each pattern that was found in this image lies."""
+    colours: dict[str, Probability] = {}
+    """The lesion's main palette colours, as #rrggbb, and the share of it that each covers."""
 
 
 class Findings(_Frozen):

@@ -7,11 +7,13 @@ import numpy as np
 import safetensors.torch
 import torch
 from numpy.typing import NDArray
+from torch import nn
 
-from triage.bundle import WEIGHTS, Bundle
+from triage.bundle import WEIGHTS, Bundle, Description
 from triage.calibration import Floats
 from triage.errors import BundleError
-from triage.network import LesionNetwork
+from triage.network import LesionNetwork, Logits
+from triage.paper.network import PaperNetwork
 
 _IMAGES_AT_ONCE = {"cpu": 8, "cuda": 128}
 
@@ -25,7 +27,7 @@ class ImageLogits(NamedTuple):
     modality: Floats
 
 
-def save_weights(network: LesionNetwork) -> bytes:
+def save_weights(network: nn.Module) -> bytes:
     """In half precision, which halves the file."""
     return safetensors.torch.save(
         {
@@ -35,11 +37,11 @@ def save_weights(network: LesionNetwork) -> bytes:
     )
 
 
-def load_network(bundle: Bundle, device: torch.device) -> LesionNetwork:
+def load_network(bundle: Bundle, device: torch.device) -> nn.Module:
     try:
         # On the meta device no time goes into random weights, and none can be left behind.
         with torch.device("meta"):
-            network = LesionNetwork(bundle.description.backbone)
+            network = _untrained(bundle.description)
         network.load_state_dict(safetensors.torch.load_file(bundle.folder / WEIGHTS), assign=True)
     except (RuntimeError, safetensors.SafetensorError) as error:
         raise BundleError(f"the weights in {bundle.folder} do not fit its backbone") from error
@@ -48,13 +50,23 @@ def load_network(bundle: Bundle, device: torch.device) -> LesionNetwork:
 
 
 @torch.inference_mode()
-def infer(network: LesionNetwork, images: Sequence[NDArray[np.uint8]]) -> list[ImageLogits]:
+def infer(network: nn.Module, images: Sequence[NDArray[np.uint8]]) -> list[ImageLogits]:
     """Each image is (side, side, 3). Memory does not grow with their number."""
-    device = network.mean.device
+    device = next(network.parameters()).device
     step = _IMAGES_AT_ONCE[device.type]
     rows: list[ImageLogits] = []
     for start in range(0, len(images), step):
         batch = torch.from_numpy(np.stack(images[start : start + step])).to(device)
-        outputs = (output.cpu().numpy() for output in network(batch.permute(0, 3, 1, 2)))
-        rows += [ImageLogits(*row) for row in zip(*outputs, strict=True)]
+        rows += rows_of(network(batch.permute(0, 3, 1, 2)))
     return rows
+
+
+def rows_of(logits: Logits) -> list[ImageLogits]:
+    outputs = (output.cpu().numpy() for output in logits)
+    return [ImageLogits(*row) for row in zip(*outputs, strict=True)]
+
+
+def _untrained(model: Description) -> nn.Module:
+    if model.paper_configuration:
+        return PaperNetwork(model.paper_configuration, model.palette)
+    return LesionNetwork(model.backbone)

@@ -1,6 +1,7 @@
 """The one network: patterns and where they are, the diagnosis, and the kind of image."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import timm
@@ -18,11 +19,17 @@ class Logits(NamedTuple):
     patterns: Tensor
     """(images, 7)"""
     pattern_maps: Tensor
-    """(images, 7, side / 16, side / 16)"""
+    """(images, 7, side / 16, side / 16); empty from a network that draws no maps."""
     diagnoses: Tensor
     """(images, 12)"""
     modality: Tensor
     """(images, 2)"""
+
+
+def register_normalisation(network: nn.Module, pretrained: Mapping[str, Any]) -> None:
+    """Gives it the `mean` and `std` that its backbone was trained with, for pixels up to 255."""
+    for name in ("mean", "std"):
+        network.register_buffer(name, 255 * torch.tensor(pretrained[name]).view(1, 3, 1, 1))
 
 
 class LesionNetwork(nn.Module):
@@ -46,10 +53,7 @@ class LesionNetwork(nn.Module):
         )
         self.backbone = trunk
         fine, coarse = trunk.feature_info.channels()
-        for name in ("mean", "std"):
-            self.register_buffer(
-                name, 255 * torch.tensor(trunk.pretrained_cfg[name]).view(1, 3, 1, 1)
-            )
+        register_normalisation(self, trunk.pretrained_cfg)
         self.fine_patterns = nn.Sequential(LayerNorm2d(fine), nn.Conv2d(fine, len(Pattern), 1))
         self.coarse_patterns = nn.Sequential(
             LayerNorm2d(coarse), nn.Conv2d(coarse, len(Pattern), 1)

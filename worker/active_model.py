@@ -4,7 +4,7 @@ import logging
 from functools import partial
 from typing import TYPE_CHECKING
 
-from triage.bundle import SHIPPED, Bundle, read_bundle
+from triage.bundle import Bundle, read_bundle
 from worker.client import Client
 from worker.store import models
 from worker.store.bundles import get_bundle, put_bundle
@@ -20,7 +20,7 @@ class ActiveModel:
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._own = read_bundle(client.settings.model or SHIPPED)
+        self._own = read_bundle(client.settings.model)
         self._loaded: Assessor | None = None
         with client.database.reading() as connection:
             active = models.active_version(connection)

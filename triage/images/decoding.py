@@ -17,6 +17,8 @@ pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "HEIF")
+_LARGEST_COPY = 4096
+_ON_ITS_SIDE = (5, 6, 7, 8)
 _SRGB = ImageCms.createProfile("sRGB")
 
 
@@ -24,8 +26,8 @@ _SRGB = ImageCms.createProfile("sRGB")
 class Picture:
     pixels: NDArray[np.uint8]
     """The whole picture squeezed to shape (side, side, 3), in sRGB from 0 to 255."""
-    shorter_side: int
-    """Of the original, in pixels."""
+    size: tuple[int, int]
+    """The upright original's width and height."""
 
 
 def decode(data: bytes, side: int) -> Picture:
@@ -42,13 +44,16 @@ def decode(data: bytes, side: int) -> Picture:
                     f"it has {image.width} x {image.height} pixels, "
                     f"over the limit of {MAX_PIXELS // 10**6} megapixels"
                 )
-            shorter_side = min(image.size)
+            shorter, longer = sorted(image.size)
             # libjpeg can skip most of the work when asked for a half, a quarter or an eighth.
             image.draft(None, (2 * side, 2 * side))
             # Shrink first: turning and converting the original would each copy all its pixels.
             square = _resizable(image).resize((side, side), Image.Resampling.BICUBIC)
-            square = _to_srgb(_upright(square, image), image.info.get("icc_profile"))
-            return Picture(np.asarray(square), shorter_side)
+            # The TIFF and HEIF decoders turn the picture as they load it, and clear the tag.
+            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+            square = _to_srgb(_upright(square, orientation), image.info.get("icc_profile"))
+            wide = (image.width > image.height) != (orientation in _ON_ITS_SIDE)
+            return Picture(np.asarray(square), (longer, shorter) if wide else (shorter, longer))
     except (UnreadableImageError, MemoryError):
         raise
     except UnidentifiedImageError as error:
@@ -64,8 +69,12 @@ def decode(data: bytes, side: int) -> Picture:
 
 def _resizable(image: Image.Image) -> Image.Image:
     """The same picture in an 8-bit mode that can be interpolated, and that its profile fits."""
-    if image.mode in ("RGB", "RGBA", "CMYK", "L"):
+    if image.mode in ("RGB", "CMYK", "L"):
         return image
+    if max(image.size) > _LARGEST_COPY:
+        # The other modes are copied on their way to being resized, which could take a gigabyte.
+        size = (min(image.width, _LARGEST_COPY), min(image.height, _LARGEST_COPY))
+        image = image.resize(size, Image.Resampling.NEAREST)
     if image.mode.startswith("I;16"):
         # convert() would clip at 255 and turn the picture white.
         return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
@@ -74,9 +83,7 @@ def _resizable(image: Image.Image) -> Image.Image:
     return image.convert("RGBA" if image.has_transparency_data else "RGB")
 
 
-def _upright(square: Image.Image, original: Image.Image) -> Image.Image:
-    # The TIFF and HEIF decoders turn the picture as they load it, and clear the tag.
-    orientation = original.getexif().get(ExifTags.Base.Orientation, 1)
+def _upright(square: Image.Image, orientation: int) -> Image.Image:
     square.info = {}
     square.getexif()[ExifTags.Base.Orientation] = orientation
     return ImageOps.exif_transpose(square)

@@ -12,8 +12,8 @@ _DARKEST, _BRIGHTEST = 30, 245
 
 def unusable_because(picture: Picture) -> str | None:
     """The cause, worded for the referrer, or None for a picture that can be assessed."""
-    if picture.shorter_side < MIN_SIDE:
-        return f"it is too small: {picture.shorter_side} pixels across, and {MIN_SIDE} are needed"
+    if (across := min(picture.size)) < MIN_SIDE:
+        return f"it is too small: {across} pixels across, and {MIN_SIDE} are needed"
     sample = picture.pixels[::4, ::4].reshape(-1, 3).astype(np.float32)
     if sample.std(axis=0).max() < _MIN_CONTRAST:
         return "it is blank"

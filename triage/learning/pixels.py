@@ -13,6 +13,13 @@ from triage.images.decoding import decode
 from triage.learning.dataset import LabelledImage
 
 
+def require_files(images: Sequence[LabelledImage]) -> None:
+    """Finds a missing file now, and not an hour into the work."""
+    for image in images:
+        if not image.path.is_file():
+            raise UnreadableImageError(f"{image.path} is in images.csv but does not exist")
+
+
 def read_pixels(image: LabelledImage, side: int) -> NDArray[np.uint8]:
     try:
         return decode(image.path.read_bytes(), side).pixels

@@ -1,11 +1,12 @@
 """A network's answers for labelled images, and for the cases that they make up."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from torch import nn
 from tqdm import tqdm
 
 from triage.calibration import Calibration, Floats
@@ -14,7 +15,8 @@ from triage.findings import Findings
 from triage.inference import ImageLogits, infer
 from triage.learning.dataset import LabelledImage
 from triage.learning.pixels import read_pixels
-from triage.network import LesionNetwork
+
+Pixels = NDArray[np.uint8]
 
 _IMAGES_IN_MEMORY = 64
 
@@ -26,13 +28,17 @@ class ScoredImage:
 
 
 def score_images(
-    network: LesionNetwork, images: Sequence[LabelledImage], side: int
+    network: nn.Module,
+    images: Sequence[LabelledImage],
+    side: int,
+    change: Callable[[Pixels], Pixels] = np.asarray,
+    title: str = "Scoring",
 ) -> list[ScoredImage]:
     scored: list[ScoredImage] = []
-    with tqdm(desc="Scoring", total=len(images), unit="image", mininterval=1) as bar:
+    with tqdm(desc=title, total=len(images), unit="image", mininterval=1) as bar:
         for start in range(0, len(images), _IMAGES_IN_MEMORY):
             batch = images[start : start + _IMAGES_IN_MEMORY]
-            logits = infer(network, [read_pixels(image, side) for image in batch])
+            logits = infer(network, [change(read_pixels(image, side)) for image in batch])
             scored += map(ScoredImage, batch, logits)
             bar.update(len(batch))
     return scored

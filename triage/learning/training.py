@@ -1,55 +1,65 @@
-"""From a labelled folder to a model bundle."""
+"""From a labelled folder to a model bundle: a new model, or an old one calibrated afresh."""
 
-import hashlib
-from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 import safetensors.torch
-from sklearn.metrics import roc_auc_score
 
-from triage.bundle import DESCRIPTION, Bundle, Description, write_bundle
+from triage.bundle import WEIGHTS, Bundle
+from triage.colour.names import ColourSpace
 from triage.devices import choose_device
 from triage.diagnoses import Risk
-from triage.errors import BundleError, TableError
-from triage.inference import save_weights
+from triage.inference import load_network, save_weights
 from triage.learning.calibrating import SENSITIVITIES, fit_calibration
 from triage.learning.dataset import Split, in_split, read_labelled_folder
 from triage.learning.fitting import fit_network
+from triage.learning.palettes import learn_palette
+from triage.learning.pixels import require_files
+from triage.learning.publishing import by_source, check_can_publish, publish
 from triage.learning.recipe import Recipe
-from triage.learning.scoring import by_case, risks_of, score_images
+from triage.learning.scoring import score_images
 
 
 def train(folder: Path, out: Path, recipe: Recipe, work: Path, device: str = "auto") -> Bundle:
     """Fits on `train` and calibrates on `val`. The `test` images are never opened."""
-    if (out / DESCRIPTION).exists():
-        raise BundleError(f"{out} holds a model already; name another folder, or remove it")
     images = read_labelled_folder(folder)
     training, validation = in_split(images, Split.TRAIN), in_split(images, Split.VAL)
-    if len({image.diagnosis in Risk.MALIGNANT.diagnoses for image in validation}) < 2:
-        raise TableError("the val split needs both cancers and benign lesions")
-    if missing := [image for image in training + validation if not image.path.is_file()]:
-        raise TableError(f"{missing[0].path} is in images.csv but does not exist")
+    check_can_publish(out, validation)
+    require_files(training + validation)
 
     network = fit_network(training, recipe, choose_device(device), work)
     weights = save_weights(network)
     # Calibrate the rounded weights, since those are what a worker will run.
     network.load_state_dict(safetensors.torch.load(weights))
     scored = score_images(network, validation, recipe.side)
-    calibration = fit_calibration(scored)
-
-    probability, truth = risks_of(by_case(scored), calibration)
-    malignant = list(Risk).index(Risk.MALIGNANT)
-    description = Description(
+    return publish(
+        out,
+        weights,
+        scored,
+        fit_calibration(scored),
         backbone=recipe.backbone,
         side=recipe.side,
-        weights_sha256=hashlib.sha256(weights).hexdigest(),
-        calibration=calibration,
-        validation_auc=round(roc_auc_score(truth[:, malignant], probability[:, malignant]), 4),
-        provenance={
-            "recipe": recipe.model_dump(mode="json"),
-            "trained_on": dict(Counter(image.source for image in training)),
-            "calibrated_on": dict(Counter(image.source for image in validation)),
-            "sensitivities": {str(risk): value for risk, value in SENSITIVITIES.items()},
-        },
+        palette=learn_palette(training, ColourSpace.CAM16_UCS),
+        provenance={"recipe": recipe.model_dump(mode="json"), "trained_on": by_source(training)},
     )
-    return write_bundle(out, description, weights)
+
+
+def recalibrate(
+    bundle: Bundle,
+    folder: Path,
+    out: Path,
+    split: Split | None = Split.VAL,
+    sensitivities: Mapping[Risk, float] | None = None,
+    device: str = "auto",
+) -> Bundle:
+    """The same weights, with probabilities and thresholds fitted to other patients."""
+    old = bundle.description
+    images = in_split([i for i in read_labelled_folder(folder) if old.reads(i.modality)], split)
+    check_can_publish(out, images)
+    require_files(images)
+    scored = score_images(load_network(bundle, choose_device(device)), images, old.side)
+    wanted = {**SENSITIVITIES, **(sensitivities or {})}
+    calibration = fit_calibration(scored, old.calibration, wanted)
+    kept = {name: value for name, value in old if name != "calibration"}
+    kept["provenance"] = old.provenance | {"calibrated_from": bundle.version}
+    return publish(out, (bundle.folder / WEIGHTS).read_bytes(), scored, calibration, wanted, **kept)

@@ -1,12 +1,15 @@
 """Commands on a labelled folder."""
 
 import shutil
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from worker.cli.terminal import tell
+from triage.diagnoses import Risk
+from triage.paper.configurations import Configuration
+from worker.cli.terminal import printable, tell
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -46,4 +49,125 @@ def train(folder: Path, out: Path, from_scratch: bool, **choices: Any) -> None:
     tell(f"To use it, run `bcc-triage promote {out}`.")
 
 
-COMMANDS = (train,)
+def _split_option(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    choices = click.Choice(["train", "val", "test", "all"], case_sensitive=False)
+    return click.option("--split", type=choices, default=default, show_default=True)
+
+
+_model_option = click.option(
+    "--model", type=Path, metavar="BUNDLE", help="By default TRIAGE_MODEL, or else the shipped one."
+)
+
+
+@click.command()
+@click.argument("folder", type=_FOLDER)
+@click.option("--out", type=_NEW_FOLDER, default="model", show_default=True, help="The new bundle.")
+@_model_option
+@_split_option("val")
+@click.option(
+    "--sensitivity",
+    "sensitivities",
+    type=(click.Choice([risk.value for risk in Risk]), click.FloatRange(0.5, 1)),
+    multiple=True,
+    metavar="RISK SHARE",
+    help="Another target for one risk's threshold, such as: melanoma 0.95",
+)
+def calibrate(
+    folder: Path,
+    out: Path,
+    model: Path | None,
+    split: str,
+    sensitivities: Sequence[tuple[str, float]],
+) -> None:
+    """Refit a model's probabilities and thresholds to your own patients.
+
+    The weights stay as they are. A value that has fewer than ten examples in FOLDER stays too.
+    """
+    from triage.bundle import read_bundle
+    from triage.learning.dataset import Split
+    from triage.learning.training import recalibrate
+    from worker.settings import load_settings
+
+    settings = load_settings()
+    old = read_bundle(model or settings.model)
+    wanted = {Risk(risk): share for risk, share in sensitivities}
+    new = recalibrate(
+        old, folder, out, None if split == "all" else Split(split), wanted, settings.device
+    )
+    for modality, thresholds in new.description.calibration.risk_thresholds.items():
+        for risk, after in thresholds.items():
+            before = old.description.calibration.risk_thresholds[modality][risk]
+            change = "kept, for want of cases" if after == before else f"was {before:.3f}"
+            tell(f"Threshold for {risk.label} ({modality}): {after:.3f}, {change}")
+    tell(f"Model {new.version} is in {out}. `evaluate` it on other cases, then `promote` it.")
+
+
+@click.command()
+@click.argument("folder", type=_FOLDER)
+@click.option(
+    "--out", type=_NEW_FOLDER, default="report", show_default=True, help="For the report."
+)
+@_model_option
+@_split_option("test")
+@click.option(
+    "--stress",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Also test N dermoscopic images under other cameras, and with their evidence hidden.",
+)
+def evaluate(folder: Path, out: Path, model: Path | None, split: str, stress: int) -> None:
+    """Measure a model on a labelled folder, as report.json and report.html."""
+    from triage.bundle import read_bundle
+    from triage.evaluation import report
+    from triage.learning.dataset import Split
+    from worker.settings import load_settings
+
+    settings = load_settings()
+    bundle = read_bundle(model or settings.model)
+    chosen = None if split == "all" else Split(split)
+    result = report.evaluate(bundle, folder, out, chosen, stress, settings.device)
+    for form, sources in result.risks.items():
+        for source, risks in sources.items():
+            aucs = [f"{r} {auc.value:.3f}" for r, x in risks.items() if (auc := x.performance.auc)]
+            click.echo(printable(f"AUC, {form}, {source}: {', '.join(aucs) or 'too few cases'}"))
+    tell(f"The report is {out / 'report.html'}.")
+
+
+@click.command()
+@click.argument("folder", type=_FOLDER)
+@click.option(
+    "--out",
+    type=_NEW_FOLDER,
+    default="paper",
+    show_default=True,
+    help="For the bundles and the cache.",
+)
+@click.option(
+    "--only",
+    type=click.Choice([configuration.value for configuration in Configuration]),
+    multiple=True,
+    metavar="NAME",
+    help=f"Just these, of: {', '.join(Configuration)}.",
+)
+@click.option("--images", type=click.IntRange(8), metavar="N", help="Train all on one subset of N.")
+@click.option("--epochs", type=click.IntRange(1), default=10, show_default=True, metavar="N")
+@click.option(
+    "--side", type=click.IntRange(32, 1024), default=256, show_default=True, metavar="PIXELS"
+)
+def paper(folder: Path, out: Path, only: Sequence[str], **choices: Any) -> None:
+    """Train the eight networks of Serrano et al. 2022, and print its Tables 2 to 4.
+
+    Our figures, on the test split, stand beside the published ones. Each network is also written
+    as a bundle that a worker can serve. The frozen layers' output is cached for the next run.
+    """
+    from triage.paper.comparison import compare_configurations
+    from triage.paper.experiment import Plan
+    from worker.settings import load_settings
+
+    chosen = [c for c in Configuration if c in only or not only]
+    device = load_settings().device
+    click.echo(compare_configurations(folder, out, chosen, Plan(**choices), device, tell), nl=False)
+
+
+COMMANDS = (train, calibrate, evaluate, paper)

@@ -1,11 +1,12 @@
 """Commands for those who read the list: worklist, show, close, reopen."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
-from worker.cli.terminal import tell
+from worker.cli.terminal import counted, tell
 
 
 def format_option(*formats: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -41,7 +42,13 @@ def worklist(form: str, limit: int | None) -> None:
 @click.command()
 @click.argument("case_id", metavar="CASE")
 @format_option("table", "json")
-def show(case_id: str, form: str) -> None:
+@click.option(
+    "--evidence",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Also write a picture for each pattern found, with a line round where it was seen.",
+)
+def show(case_id: str, form: str, evidence: Path | None) -> None:
     """Print one case, open or closed, with its history."""
     from worker.cli.exports import as_json
     from worker.cli.views import case_sheet
@@ -49,6 +56,11 @@ def show(case_id: str, form: str) -> None:
 
     with Client() as client:
         case = client.case(case_id)
+        if evidence:
+            from worker.evidence import write_evidence
+
+            pictures = write_evidence(client, case_id, evidence)
+            tell(f"Wrote {counted(len(pictures), 'picture')} of evidence to {evidence}.")
     click.echo(as_json(case) if form == "json" else case_sheet(case), nl=False)
 
 

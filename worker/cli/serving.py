@@ -70,12 +70,12 @@ def promote(folder: Path | None) -> None:
     BUNDLE is a folder made by `train`; by default TRIAGE_MODEL, or else the shipped model.
     It assesses waiting and future cases. Assessments already made stay as they are.
     """
-    from triage.bundle import SHIPPED, read_bundle
+    from triage.bundle import read_bundle
     from worker import active_model
     from worker.client import Client
 
     with Client() as client:
-        bundle = read_bundle(folder or client.settings.model or SHIPPED)
+        bundle = read_bundle(folder or client.settings.model)
         active_model.promote(client, bundle)
     tell(f"Model {bundle.version} is active.")
 

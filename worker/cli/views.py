@@ -11,6 +11,7 @@ import click
 
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
+from triage.explanation import POSSIBLE_BELOW
 from triage.priority import Priority, percent
 from worker.cli.terminal import counted, printable
 
@@ -95,10 +96,22 @@ def _sections(case: Entry) -> Iterator[tuple[str, list[tuple[str, object]]]]:
         yield (
             f"Patterns (BCC rule {_RULE[case['bcc_rule']]})",
             [
-                (p.label, f"{percent(seen[p]['probability']):>5}  {'present' * seen[p]['present']}")
+                (p.label, f"{percent(seen[p]['probability']):>5}  {_presence(**seen[p])}")
                 for p in Pattern
             ],
         )
+    latest = [image for a in case["assessments"][-1:] for image in a["findings"]["images"]]
+    yield (
+        "Main colours of the lesion",
+        [
+            (
+                f"Image {number}",
+                ", ".join(f"{c} {s:.0%}" for c, s in _largest_first(image["colours"])),
+            )
+            for number, image in enumerate(latest, start=1)
+            if image["colours"]
+        ],
+    )
     history = [
         (e["at"], "; ".join([e["event"], *(f"{k} {v}" for k, v in e["detail"].items() if v)]))
         for e in case["history"]
@@ -110,6 +123,14 @@ def _sections(case: Entry) -> Iterator[tuple[str, list[tuple[str, object]]]]:
         for a in case["assessments"]
     ]
     yield "History", [(_local(at), what) for at, what in sorted(history)]
+
+
+def _largest_first(shares: dict[str, float]) -> list[tuple[str, float]]:
+    return sorted(shares.items(), key=lambda item: -item[1])
+
+
+def _presence(probability: float, present: bool) -> str:
+    return ("possible" if probability < POSSIBLE_BELOW else "present") if present else ""
 
 
 def _local(moment: datetime) -> str:

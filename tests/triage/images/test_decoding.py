@@ -40,7 +40,13 @@ def test_one_picture_decodes_alike_from_every_form(mode, form):
 def test_exif_rotation_is_applied_once(form):
     exif = Image.Exif()
     exif[0x0112] = 6
-    assert difference(encode(LESION.rotate(90, expand=True), form, exif=exif.tobytes())) < 2
+    data = encode(LESION.rotate(90, expand=True), form, exif=exif.tobytes())
+    assert difference(data) < 2
+    assert decode(data, 64).size == LESION.size
+
+
+def test_a_very_wide_picture_with_alpha_is_the_same_picture():
+    assert difference(encode(LESION.convert("RGBA").resize((5000, 300)), "PNG")) < 2
 
 
 def test_an_embedded_colour_profile_is_honoured():

@@ -60,7 +60,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(
         ("a,a.png,train,clinical,wart,", "line 2: diagnosis is 'wart'"),
         ("a,a.png,train,clinical,bcc,\na,b.png,train,clinical,bcc,", "line 3: .* repeated"),
         ("a,a.png,train,clinical,bcc,g\nb,b.png,val,clinical,bcc,g", "g is in two splits"),
-        ("a,a.png,train,clinical,bcc,", "no image whose split is val"),
+        ("a,a.png,train,clinical,bcc,", "no usable image whose split is val"),
         ("a,a.png,train,clinical,bcc,\nb,b.png,val,clinical,bcc,", "cancers and benign"),
     ],
 )

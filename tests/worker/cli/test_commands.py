@@ -6,8 +6,9 @@ import sys
 
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
-from tests.builders import assess, findings
+from tests.builders import assess, findings, jpeg
 from worker.cli import main
 from worker.client import Client
 
@@ -52,6 +53,17 @@ def test_close_show_and_reopen():
     assert json.loads(invoke("show", "A", "--format", "json").stdout)["rank"] == 1
 
 
+def test_show_draws_the_evidence_for_each_pattern_found(tmp_path):
+    (tmp_path / "A.jpg").write_bytes(jpeg("bcc"))
+    (tmp_path / "m.csv").write_text("case_id,image,modality\nA,A.jpg,dermoscopic")
+    (entry,) = json.loads(invoke("run", tmp_path / "m.csv", "--format", "json").stdout)
+    assert "Main colours" in invoke("show", "A", "--evidence", tmp_path / "seen").stdout
+    found = {f"image-1-{name}" for name, pattern in entry["patterns"].items() if pattern["present"]}
+    assert {path.stem for path in (tmp_path / "seen").iterdir()} == found
+    with Image.open(next((tmp_path / "seen").iterdir())) as picture:
+        assert picture.size == (1024, 768)
+
+
 def test_examples_are_marked_as_drawn_and_stay_off_the_real_list():
     entries = json.loads(invoke("run", "--examples", "--format", "json").stdout)
     assert all(entry["case_id"].startswith("DRAWN-") for entry in entries)
@@ -67,6 +79,9 @@ def test_examples_are_marked_as_drawn_and_stay_off_the_real_list():
         ("worklist", {"DATABASE_URL": "postgresql://u:a@hunter2@localhost/d"}, "%40"),
         ("worklist", {"BROKER_URL": "amqp://:hunter2@localhost"}, "TRIAGE_BROKER_URL"),
         ("worklist", {"BROKER_URL": "redis://:hunter2@localhost"}, "without TRIAGE_DATABASE_URL"),
+        ("worklist", {"BROKER_URL": "redis://:hunter2@localhost?db=1"}, "takes no options"),
+        ("worklist", {"DATABSE_URL": "hunter2"}, "TRIAGE_DATABASE_URL is"),
+        ("worklist", {"SOON_DAYS": "60"}, "must not shrink"),
         ("worklist", {"LEASE_SECONDS": "soon"}, "TRIAGE_LEASE_SECONDS"),
         ("worklist", {"URGENT_DAYS": "30"}, "must not shrink"),
         ("worklist", {"IMAGE_STORE": "s3://bucket"}, "must be a folder"),

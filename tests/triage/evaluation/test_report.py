@@ -1,0 +1,55 @@
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from triage.bundle import read_bundle
+from worker.cli import main
+
+
+@pytest.fixture
+def folder(labelled_folder, tmp_path):
+    """A hospital's own, with a site column and a source whose name needs escaping."""
+    folder = shutil.copytree(labelled_folder, tmp_path / "own")
+    header, *rows = (folder / "images.csv").read_text().splitlines()
+    lines = [f"{header},Source,Age", *(f"{row},<b>clinic</b>,45" for row in rows[::2])]
+    (folder / "images.csv").write_text("\n".join(lines))
+    header, *rows = (folder / "patterns.csv").read_text().splitlines()
+    (folder / "patterns.csv").write_text("\n".join([header, *rows[::2]]))
+    return folder
+
+
+def invoke(*arguments):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def test_evaluate_writes_json_and_one_page(folder, tmp_path):
+    invoke("evaluate", folder, "--out", tmp_path / "report", "--stress", 4)
+    report = json.loads((tmp_path / "report" / "report.json").read_text())
+    bcc = report["risks"]["dermoscopy"]["<b>clinic</b>"]["bcc"]["performance"]
+    assert (report["images"], bcc["positives"]) == (18, 6)
+    assert 0.8 < bcc["auc"]["value"] <= bcc["auc"]["high"]
+    assert report["subgroups"]["age"]["40-59"]["bcc"]["count"] == 18
+    assert len(report["shifts"]) == 8
+    assert all(0 < hidden["area"] < 1 for hidden in report["faithfulness"].values())
+    page = (tmp_path / "report" / "report.html").read_text()
+    assert "&lt;b&gt;clinic" in page
+    assert page.count("data:image/svg+xml") == 3
+    assert "http" not in page
+
+
+def test_calibrate_keeps_the_weights_and_refits_what_it_has_cases_for(folder, tmp_path):
+    (folder / "patterns.csv").unlink()
+    options = ["--split", "all", "--sensitivity", "melanoma", 0.99]
+    said = invoke("calibrate", folder, "--out", tmp_path / "model", *options).stderr
+    old, new = read_bundle().description, read_bundle(tmp_path / "model").description
+    assert new.weights_sha256 == old.weights_sha256
+    assert new.provenance["sensitivities"]["melanoma"] == 0.99
+    before, after = old.calibration.risk_thresholds, new.calibration.risk_thresholds
+    assert after["dermoscopic"]["melanoma"] != before["dermoscopic"]["melanoma"]
+    assert after["clinical"] == before["clinical"]
+    assert new.calibration.pattern_thresholds == old.calibration.pattern_thresholds
+    assert "kept, for want of cases" in said

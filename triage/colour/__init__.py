@@ -1,0 +1,1 @@
+"""Perceptual colour spaces, the palette, and texture from co-occurrence."""

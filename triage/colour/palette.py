@@ -1,0 +1,26 @@
+"""The representative colours of the dermoscopic patterns, as a bundle stores them."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from triage.colour.names import ColourSpace
+
+HexColour = Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
+
+
+class PaletteColour(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    centre: tuple[float, float, float]
+    """In the palette's space."""
+    srgb: HexColour
+
+
+class Palette(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    space: ColourSpace
+    colours: Annotated[tuple[PaletteColour, ...], Field(min_length=1)]
+    merge_threshold: float
+    """The distance below which the patterns' centres were merged."""

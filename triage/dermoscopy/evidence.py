@@ -1,0 +1,40 @@
+"""Where in an image a pattern was seen.
+
+A pattern's logit is the logarithm of the mean of exp(map). So exp(map) is exactly how much each
+cell adds to the odds, and needs no second pass or gradient to find.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageFilter
+
+from triage.calibration import Floats
+from triage.findings import EvidenceMap
+
+MARKED_SHARE = 0.8
+_OUTLINE = "#00ff7f"
+
+
+def evidence_map(logits: Floats) -> EvidenceMap:
+    """From one pattern's map of logits (rows, columns) to cells from 0 to 255, the strongest."""
+    cells = np.rint(255 * np.exp(logits - logits.max())).astype(int)
+    return tuple(map(tuple, cells.tolist()))
+
+
+def marked_region(evidence: EvidenceMap, size: tuple[int, int]) -> NDArray[np.bool_]:
+    """The least area that holds 80% of the evidence, as a mask for a (width, height) picture."""
+    cells = Image.fromarray(np.array(evidence, np.float32))
+    weights = np.asarray(cells.resize(size, Image.Resampling.BICUBIC)).clip(0)
+    strongest_first = np.sort(weights, axis=None)[::-1]
+    held = strongest_first.cumsum(dtype=float)
+    region: NDArray[np.bool_] = (
+        weights >= strongest_first[held.searchsorted(MARKED_SHARE * held[-1])]
+    )
+    return region
+
+
+def outline(picture: Image.Image, evidence: EvidenceMap) -> Image.Image:
+    """A line round the marked region. Nothing is tinted, as the reader needs the true colours."""
+    region = Image.fromarray(marked_region(evidence, picture.size)).convert("L")
+    edge = ImageChops.subtract(region.filter(ImageFilter.MaxFilter(5)), region)
+    return Image.composite(Image.new("RGB", picture.size, _OUTLINE), picture, edge)

@@ -1,0 +1,121 @@
+"""A model's results on scored images: patterns, the rule and risks, by source and subgroup."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from triage.calibration import Calibration
+from triage.dermoscopy.patterns import BCC_PATTERNS, Pattern
+from triage.diagnoses import Diagnosis, Risk
+from triage.evaluation.measures import Estimate, Performance, calibration_error, mean_auc, measure
+from triage.evaluation.samples import pattern_samples, risk_samples, rule_sample
+from triage.images.modality import Modality
+from triage.learning.dataset import LabelledImage
+from triage.learning.scoring import ScoredImage, by_case
+
+Case = Sequence[ScoredImage]
+_Item = TypeVar("_Item")
+
+ALL = "all"
+_AGE_BANDS = {18: "0-17", 40: "18-39", 60: "40-59", 80: "60-79", 1000: "80 and over"}
+_SUBGROUP_RISKS = (Risk.BCC, Risk.MELANOMA, Risk.MALIGNANT)
+
+
+@dataclass(frozen=True)
+class PatternResults:
+    each: dict[Pattern, Performance]
+    mean_auc: Estimate | None
+    mean_auc_among_bcc: Estimate | None
+    """Of the six BCC patterns. High only if they are more than the diagnosis in disguise."""
+
+
+@dataclass(frozen=True)
+class RiskResult:
+    performance: Performance
+    calibration_error: float
+
+
+def dermoscopy_in(scored: Sequence[ScoredImage]) -> list[ScoredImage]:
+    return [image for image in scored if image.label.modality is Modality.DERMOSCOPIC]
+
+
+def by_labeller(scored: Sequence[ScoredImage]) -> dict[str, list[ScoredImage]]:
+    """A model's labels and clinicians' are never pooled."""
+    graded = [image for image in dermoscopy_in(scored) if image.label.graded_by]
+    return _grouped(graded, lambda image: image.label.graded_by)
+
+
+def pattern_results(images: Sequence[ScoredImage], calibration: Calibration) -> PatternResults:
+    samples = pattern_samples(images, calibration)
+    in_bcc = pattern_samples([i for i in images if i.label.diagnosis is Diagnosis.BCC], calibration)
+    return PatternResults(
+        each={pattern: measure(sample) for pattern, sample in samples.items()},
+        mean_auc=mean_auc(list(samples.values())),
+        mean_auc_among_bcc=mean_auc([in_bcc[pattern] for pattern in BCC_PATTERNS]),
+    )
+
+
+def rule_results(scored: Sequence[ScoredImage], calibration: Calibration) -> dict[str, Performance]:
+    groups = _by_source(dermoscopy_in(scored), lambda image: image.label.source)
+    return {source: measure(rule_sample(images, calibration)) for source, images in groups.items()}
+
+
+def arrivals(scored: Sequence[ScoredImage]) -> dict[str, list[list[ScoredImage]]]:
+    """The cases in each form in which they could have been referred."""
+    forms = {
+        "dermoscopy": by_case(dermoscopy_in(scored)),
+        "photograph": by_case([i for i in scored if i.label.modality is Modality.CLINICAL]),
+        "both": [case for case in by_case(scored) if len({i.label.modality for i in case}) > 1],
+    }
+    return {form: cases for form, cases in forms.items() if cases}
+
+
+def risk_results(
+    cases: Sequence[Case], calibration: Calibration
+) -> dict[str, dict[Risk, RiskResult]]:
+    """By source, since the source alone can predict the diagnosis."""
+    return {
+        source: {
+            risk: RiskResult(measure(sample), calibration_error(sample))
+            for risk, sample in risk_samples(group, calibration).items()
+        }
+        for source, group in _by_source(cases, lambda case: case[0].label.source).items()
+    }
+
+
+def subgroup_results(
+    scored: Sequence[ScoredImage], calibration: Calibration
+) -> dict[str, dict[str, dict[Risk, Performance]]]:
+    """Whole cases by skin tone, age and site."""
+
+    def within(cases: Sequence[Case]) -> dict[Risk, Performance]:
+        samples = risk_samples(cases, calibration)
+        return {risk: measure(samples[risk]) for risk in _SUBGROUP_RISKS}
+
+    def by(trait: Callable[[LabelledImage], str | None]) -> dict[str, dict[Risk, Performance]]:
+        groups = _grouped(by_case(scored), lambda case: trait(case[0].label) or "not given")
+        return {name: within(cases) for name, cases in groups.items()}
+
+    return {
+        "skin tone": by(lambda label: label.skin_tone),
+        "age": by(_age_band),
+        "site": by(lambda label: label.site),
+    }
+
+
+def _age_band(label: LabelledImage) -> str | None:
+    age = label.age
+    return next((band for end, band in _AGE_BANDS.items() if age is not None and age < end), None)
+
+
+def _grouped(items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, list[_Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(sorted(groups.items()))
+
+
+def _by_source(items: Sequence[_Item], source: Callable[[_Item], str]) -> dict[str, list[_Item]]:
+    groups = _grouped(items, source)
+    return groups | {ALL: list(items)} if len(groups) > 1 else groups

@@ -1,0 +1,71 @@
+"""How a model holds up on another dermatoscope: other white balance, exposure, scale and JPEG."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PIL import Image
+from torch import nn
+
+from triage.bundle import Description
+from triage.diagnoses import Risk
+from triage.evaluation.measures import Estimate, Performance, mean_auc, measure
+from triage.evaluation.samples import pattern_samples, risk_samples
+from triage.learning.dataset import LabelledImage
+from triage.learning.scoring import Pixels, by_case, score_images
+
+
+def _gain(red: float, green: float, blue: float, pixels: Pixels) -> Pixels:
+    """On sRGB values, where 1.1 is a quarter more light."""
+    return np.asarray((pixels * np.array([red, green, blue])).round().clip(0, 255), np.uint8)
+
+
+def _zoom(factor: float, pixels: Pixels) -> Pixels:
+    side = len(pixels)
+    margin = round(side * (1 / factor - 1) / 2)
+    if margin > 0:
+        framed = np.pad(pixels, ((margin, margin), (margin, margin), (0, 0)), "reflect")
+    else:
+        framed = pixels[-margin:margin, -margin:margin]
+    return np.asarray(Image.fromarray(framed).resize((side, side), Image.Resampling.BICUBIC))
+
+
+def _jpeg(quality: int, pixels: Pixels) -> Pixels:
+    """At the network's own size, which is harsher than on a camera's full-size file."""
+    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=quality)
+    return np.asarray(Image.open(file))
+
+
+SHIFTS: dict[str, Callable[[Pixels], Pixels]] = {
+    "none": lambda pixels: pixels,
+    "warmer (red +10%, blue -10%)": partial(_gain, 1.1, 1, 0.9),
+    "cooler (red -10%, blue +10%)": partial(_gain, 0.9, 1, 1.1),
+    "darker (-25%)": partial(_gain, 0.75, 0.75, 0.75),
+    "brighter (+20%)": partial(_gain, 1.2, 1.2, 1.2),
+    "closer (x1.4)": partial(_zoom, 1.4),
+    "farther (x0.7)": partial(_zoom, 0.7),
+    "JPEG quality 50": partial(_jpeg, 50),
+}
+
+
+@dataclass(frozen=True)
+class ShiftResult:
+    patterns_mean_auc: Estimate | None
+    risks: dict[Risk, Performance]
+    """At the unchanged thresholds, so a drift in the probabilities shows as lost sensitivity."""
+
+
+def shift_results(
+    network: nn.Module, images: Sequence[LabelledImage], model: Description
+) -> dict[str, ShiftResult]:
+    results = {}
+    for name, shift in SHIFTS.items():
+        scored = score_images(network, images, model.side, shift, f"Shift: {name}")
+        risks = risk_samples(by_case(scored), model.calibration)
+        results[name] = ShiftResult(
+            mean_auc(list(pattern_samples(scored, model.calibration).values())),
+            {risk: measure(risks[risk]) for risk in (Risk.BCC, Risk.MELANOMA, Risk.MALIGNANT)},
+        )
+    return results
