@@ -13,6 +13,7 @@ from triage.findings import Findings, ImageFindings, Probability, Score
 from triage.images.modality import Modality
 
 Floats = NDArray[np.floating]
+Flags = NDArray[np.bool_]
 _Name = TypeVar("_Name", Risk, Pattern)
 
 _DIAGNOSES_IN_RISK = np.array([[d in risk.diagnoses for risk in Risk] for d in Diagnosis], float)
@@ -68,18 +69,16 @@ class Calibration(BaseModel):
         return np.asarray((1 + np.tanh(_scale(logits, self.pattern_scaling) / 2)) / 2)
 
     def read_case(self, images: Sequence[ImageFindings]) -> Findings:
-        """Among images of one kind the most worrying counts, so good views cannot dilute it.
-
-        A photograph can raise a risk that dermoscopy gave, and never lowers it.
-        """
+        """Among images of one kind the most worrying counts, so good views cannot dilute it."""
         dermoscopy, photograph = (
             _highest([i.risk for i in images if i.risk and i.modality is kind]) for kind in Modality
         )
         risk = dermoscopy or photograph
         if dermoscopy and photograph:
             weight = self.dermoscopy_weight
-            blend = {r: weight * dermoscopy[r] + (1 - weight) * photograph[r] for r in Risk}
-            risk = _by_name(Risk, _highest([dermoscopy, blend]).values())
+            risk = _by_name(
+                Risk, [weight * dermoscopy[r] + (1 - weight) * photograph[r] for r in Risk]
+            )
         best = Modality.DERMOSCOPIC if dermoscopy else Modality.CLINICAL
         patterns = _highest([image.patterns for image in images if image.patterns])
         return Findings(

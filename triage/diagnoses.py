@@ -47,5 +47,5 @@ _LABELS = {
     Risk.SCC: "invasive SCC",
     Risk.SCC_IN_SITU: "SCC in situ",
     Risk.OTHER_MALIGNANT: "another skin cancer",
-    Risk.MALIGNANT: "skin cancer of any kind",
+    Risk.MALIGNANT: "any skin cancer",
 }

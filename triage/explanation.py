@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from triage.context import Context
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
-from triage.findings import Findings
+from triage.findings import Findings, Score
 from triage.images.modality import Modality
 from triage.priority import percent
 from triage.sites import Sites
@@ -17,7 +17,7 @@ def explain(findings: Findings, context: Context, sites: Sites) -> list[str]:
     """Sentences on the patterns, the rule, any disagreement, and what the reader should check."""
     if findings.risk is None:
         return []
-    bcc = percent(findings.risk[Risk.BCC].probability)
+    bcc = findings.risk[Risk.BCC]
     sentences = [_rule_outcome(findings), *_disagreement(findings, bcc), *_guesses(findings)]
     if (findings.bcc_rule or findings.suspects(Risk.BCC)) and sites.is_vague(context.site):
         given = f"The site ({context.site}) is not precise" if context.site else "No site is given"
@@ -47,11 +47,12 @@ def _rule_outcome(findings: Findings) -> str:
     return "Dermoscopy shows none of the seven patterns: the BCC rule is not met."
 
 
-def _disagreement(findings: Findings, bcc: str) -> Iterator[str]:
+def _disagreement(findings: Findings, bcc: Score) -> Iterator[str]:
+    risk = percent(bcc.probability)
     if findings.bcc_rule is True and not findings.suspects(Risk.BCC):
-        yield f"The BCC risk ({bcc}) disagrees with the rule: it is below its threshold."
-    if findings.bcc_rule is False and findings.suspects(Risk.BCC):
-        yield f"The BCC risk ({bcc}) disagrees with the rule: it is above its threshold."
+        yield f"The BCC risk ({risk}) disagrees with the rule: it is below its threshold."
+    if findings.bcc_rule is False and bcc.reached:
+        yield f"The BCC risk ({risk}) disagrees with the rule: it is above its threshold."
 
 
 def _guesses(findings: Findings) -> Iterator[str]:

@@ -58,5 +58,14 @@ class Findings(_Frozen):
     def bcc_rule(self) -> bool | None:
         return None if self.patterns is None else bcc_rule(self.patterns_present)
 
+    def alone(self, risk: Risk, modality: Modality) -> float:
+        """The highest that any one image of this kind gives."""
+        own = [i.risk[risk] for i in self.images if i.risk and i.modality is modality]
+        return max(own, default=0)
+
     def suspects(self, risk: Risk) -> bool:
-        return self.risk is not None and self.risk[risk].reached
+        """A calm photograph may lower the figure, but never undoes what dermoscopy raises."""
+        if self.risk is None:
+            return False
+        score = self.risk[risk]
+        return score.reached or self.alone(risk, Modality.DERMOSCOPIC) >= score.threshold

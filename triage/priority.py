@@ -7,10 +7,12 @@ from enum import StrEnum
 from triage.context import Context
 from triage.diagnoses import Risk
 from triage.findings import Findings, Score
+from triage.images.modality import Modality
 from triage.sites import Sites
 
 ADULT_AGE = 18
 
+_RULE_IS_MET = "the BCC rule is met"
 _URGENT_RISKS = (Risk.MELANOMA, Risk.SCC, Risk.OTHER_MALIGNANT)
 _DANGER_WEIGHTS = {
     Risk.MELANOMA: 1.0,
@@ -57,21 +59,24 @@ def prioritise(findings: Findings | None, context: Context, sites: Sites) -> Ver
 
     def suspected(*kinds: Risk) -> list[str]:
         likeliest_first = sorted(kinds, key=lambda kind: -risk[kind].probability)
-        return [_suspicion(kind, risk[kind]) for kind in likeliest_first if risk[kind].reached]
+        return [_suspicion(findings, k, risk[k]) for k in likeliest_first if findings.suspects(k)]
 
-    bcc = suspected(Risk.BCC) or (["the BCC rule is met"] if findings.bcc_rule else [])
+    bcc = suspected(Risk.BCC) or ([_RULE_IS_MET] if findings.bcc_rule else [])
     urgent = suspected(*_URGENT_RISKS)
     lesser = bcc + suspected(Risk.SCC_IN_SITU)
     if bcc and sites.is_high_risk(context.site):
         urgent.append(f"{lesser.pop(0)} at a high-risk site ({context.site})")
-    soon = lesser or ([] if urgent else suspected(Risk.MALIGNANT))
+    likeliest = max(_DANGER_WEIGHTS, key=lambda kind: risk[kind].probability).label
+    any_cancer = [f"{reason}, most likely {likeliest}" for reason in suspected(Risk.MALIGNANT)]
+    soon = lesser or ([] if urgent else any_cancer)
     soon += _outvoted(findings, risk)
     if context.age is not None and context.age < ADULT_AGE:
         soon.append(f"the model has seen few children (age {context.age})")
     if sites.is_unfamiliar(context.site):
         soon.append(f"the model has seen few lesions at this site ({context.site})")
     if urgent or marked:
-        return Verdict(Priority.URGENT, "; ".join(urgent + marked), danger, "; ".join(soon))
+        also = "; ".join(reason for reason in soon if reason != _RULE_IS_MET)
+        return Verdict(Priority.URGENT, "; ".join(urgent + marked), danger, also)
     if soon:
         return Verdict(Priority.SOON, "; ".join(soon), danger)
 
@@ -92,17 +97,20 @@ def percent(probability: float) -> str:
 
 def _outvoted(findings: Findings, risk: Mapping[Risk, Score]) -> list[str]:
     """A photograph that calm dermoscopy has outweighed still keeps its case out of `routine`."""
+    alone = {kind: findings.alone(kind, Modality.CLINICAL) for kind in _URGENT_RISKS}
     return [
-        f"image {number} alone could be {kind.label} (risk {percent(image.risk[kind])})"
-        for number, image in enumerate(findings.images, start=1)
-        for kind in _URGENT_RISKS
-        if image.risk and image.risk[kind] >= risk[kind].threshold and not risk[kind].reached
+        f"the photograph alone could be {kind.label} (risk {percent(probability)})"
+        for kind, probability in alone.items()
+        if probability >= risk[kind].threshold and not findings.suspects(kind)
     ]
 
 
-def _suspicion(kind: Risk, score: Score) -> str:
-    verb = "is suspected" if score.probability >= 0.25 else "cannot be ruled out"
+def _suspicion(findings: Findings, kind: Risk, score: Score) -> str:
+    probability, basis = score.probability, ""
+    if not score.reached:
+        probability, basis = findings.alone(kind, Modality.DERMOSCOPIC), " on dermoscopy alone"
+    name = "skin cancer" if kind is Risk.MALIGNANT else kind.label
+    verb = "is suspected" if probability >= 0.25 else "cannot be ruled out"
     return (
-        f"{kind.label} {verb} "
-        f"(risk {percent(score.probability)}, threshold {percent(score.threshold)})"
+        f"{name} {verb} (risk {percent(probability)}{basis}, threshold {percent(score.threshold)})"
     )

@@ -8,7 +8,6 @@ from triage.dermoscopy.evidence import outline
 from triage.findings import Findings
 from triage.images.decoding import decode
 from worker.client import Client
-from worker.errors import StorageError
 from worker.store.cases import load_images
 
 _LONGER_SIDE = 1024
@@ -28,11 +27,8 @@ def write_evidence(client: Client, case_id: str, folder: Path) -> list[Path]:
         picture = _upright(client.files.get_image(image.digest))
         for pattern, evidence in findings.evidence.items():
             written.append(folder / f"image-{number}-{pattern}.png")
-            try:
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                outline(picture, evidence).save(written[-1])
-            except OSError as error:
-                raise StorageError(f"cannot write {written[-1]}: {error.strerror}") from error
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            outline(picture, evidence).save(written[-1])
     return written
 
 

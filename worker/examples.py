@@ -36,8 +36,8 @@ def write_examples(folder: Path) -> Path:
         ("DRAWN-mole", "mole", "34", "back", ""),
         ("DRAWN-bcc", "bcc", "68", "chest", ""),
         ("DRAWN-bcc-on-nose", "bcc", "74", "nose", ""),
-        ("DRAWN-irregular", "irregular", "59", "calf", ""),
         ("DRAWN-child", "mole", "9", "arm", ""),
+        ("DRAWN-irregular", "irregular", "59", "calf", ""),
         ("DRAWN-marked-urgent", "mole", "45", "shoulder", "yes"),
         ("DRAWN-cut-short", "mole", "52", "thigh", ""),
     ]
@@ -95,8 +95,8 @@ def _vessel(
 
 
 def _mole(picture: Image.Image, chance: random.Random) -> None:
-    net = _network(chance, "#96603f", "#b98a68", 12)
-    picture.paste(net, mask=_blot(chance, _CENTRE, 150, 0.08, 26))
+    net = _network(chance, "#8a4f3a", "#b07a5e", 14)
+    picture.paste(net, mask=_blot(chance, _CENTRE, 100, 0.08, 30))
 
 
 def _bcc(picture: Image.Image, chance: random.Random) -> None:

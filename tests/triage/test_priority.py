@@ -34,7 +34,7 @@ def verdict(found, **context):
         (findings(["pigment_network"], bcc=0.9), {}, "soon", "BCC is suspected"),
         (findings(bcc=0.9, dermoscopy=False), {}, "soon", "BCC is suspected"),
         (findings(scc_in_situ=0.4), {}, "soon", "SCC in situ"),
-        (findings(malignant=0.3), {}, "soon", "any kind"),
+        (findings(malignant=0.3), {}, "soon", "skin cancer is suspected"),
         (findings(), {"age": 0}, "soon", "children"),
         (findings(), {"age": 17}, "soon", "children"),
         (findings(), {"site": "big toenail"}, "soon", "at this site"),
@@ -59,7 +59,14 @@ def test_an_outvoted_photograph_keeps_its_case_out_of_routine():
     photograph = ImageFindings(modality="clinical", risk=dict.fromkeys(Risk, 0) | {"melanoma": 0.3})
     result = verdict(findings().model_copy(update={"images": (photograph,)}))
     assert result.priority == "soon"
-    assert "image 1 alone could be melanoma" in result.reason
+    assert "photograph alone could be melanoma" in result.reason
+
+
+def test_a_calm_photograph_does_not_undo_worrying_dermoscopy():
+    dermoscopy = ImageFindings(modality="dermoscopic", risk=dict.fromkeys(Risk, 0) | {"scc": 0.3})
+    result = verdict(findings(scc=0.18).model_copy(update={"images": (dermoscopy,)}))
+    assert result.priority == "urgent"
+    assert "risk 30% on dermoscopy alone" in result.reason
 
 
 def test_melanoma_is_more_dangerous_than_scc_and_scc_than_bcc():

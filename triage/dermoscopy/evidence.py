@@ -5,10 +5,9 @@ cell adds to the odds, and needs no second pass or gradient to find.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter
 
-from triage.calibration import Floats
+from triage.calibration import Flags, Floats
 from triage.findings import EvidenceMap
 
 MARKED_SHARE = 0.8
@@ -21,15 +20,13 @@ def evidence_map(logits: Floats) -> EvidenceMap:
     return tuple(map(tuple, cells.tolist()))
 
 
-def marked_region(evidence: EvidenceMap, size: tuple[int, int]) -> NDArray[np.bool_]:
+def marked_region(evidence: EvidenceMap, size: tuple[int, int]) -> Flags:
     """The least area that holds 80% of the evidence, as a mask for a (width, height) picture."""
     cells = Image.fromarray(np.array(evidence, np.float32))
     weights = np.asarray(cells.resize(size, Image.Resampling.BICUBIC)).clip(0)
     strongest_first = np.sort(weights, axis=None)[::-1]
     held = strongest_first.cumsum(dtype=float)
-    region: NDArray[np.bool_] = (
-        weights >= strongest_first[held.searchsorted(MARKED_SHARE * held[-1])]
-    )
+    region: Flags = weights >= strongest_first[held.searchsorted(MARKED_SHARE * held[-1])]
     return region
 
 

@@ -9,9 +9,9 @@ from torch import nn
 from tqdm import tqdm
 
 from triage.bundle import Description
+from triage.calibration import Flags
 from triage.dermoscopy.evidence import evidence_map, marked_region
 from triage.dermoscopy.patterns import Pattern
-from triage.evaluation.measures import Flags
 from triage.inference import infer
 from triage.learning.pixels import read_pixels
 from triage.learning.scoring import Pixels, ScoredImage

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from triage.calibration import Floats
-
-Flags = NDArray[np.bool_]
+from triage.calibration import Flags, Floats
 
 RESAMPLES = 1000
 CALIBRATION_BINS = 10

@@ -44,12 +44,12 @@ def rule_sample(images: Sequence[ScoredImage], calibration: Calibration) -> Samp
 def risk_samples(
     cases: Sequence[Sequence[ScoredImage]], calibration: Calibration
 ) -> dict[Risk, Sample]:
-    found = [findings_of(case, calibration).risk or {} for case in cases]
+    found = [findings_of(case, calibration) for case in cases]
     lesion = number_lesions([case[0].label.group_id for case in cases])
     return {
         risk: Sample(
-            score=np.array([scores[risk].probability for scores in found]),
-            called=np.array([scores[risk].reached for scores in found]),
+            score=np.array([(findings.risk or {})[risk].probability for findings in found]),
+            called=np.array([findings.suspects(risk) for findings in found]),
             truth=np.array([case[0].label.diagnosis in risk.diagnoses for case in cases]),
             lesion=lesion,
         )

@@ -19,9 +19,9 @@ SENSITIVITIES = {
     Risk.SCC: 0.80,
     Risk.SCC_IN_SITU: 0.60,
     Risk.OTHER_MALIGNANT: 0.80,
-    Risk.MALIGNANT: 0.98,
+    Risk.MALIGNANT: 0.97,
 }
-"""A cancer that its own threshold misses is still kept out of `routine` by the last one."""
+"""The last holds for each cancer by itself, and keeps out of `routine` what its own one misses."""
 
 MIN_EXAMPLES = 10
 """With fewer cases than this, a value stays as it was."""
@@ -129,8 +129,13 @@ def _risk_thresholds(
     cases: Sequence[Sequence[ScoredImage]], fitted: Calibration, sensitivities: Mapping[Risk, float]
 ) -> dict[Risk, float]:
     probability, truth = risks_of(cases, fitted)
-    return {
-        risk: threshold_for(sensitivities[risk], probability[truth[:, column], column])
-        for column, risk in enumerate(Risk)
-        if truth[:, column].sum() >= MIN_EXAMPLES
-    }
+    of_risk = dict(zip(Risk, probability.T, strict=True))
+    common = {r: has for r, has in zip(Risk, truth.T, strict=True) if has.sum() >= MIN_EXAMPLES}
+    thresholds = {r: threshold_for(sensitivities[r], of_risk[r][has]) for r, has in common.items()}
+    if common:
+        # Over all cancers together, the many easy BCCs would hide that the misses are melanomas.
+        overall, wanted = of_risk[Risk.MALIGNANT], sensitivities[Risk.MALIGNANT]
+        thresholds[Risk.MALIGNANT] = min(
+            threshold_for(wanted, overall[has]) for has in common.values()
+        )
+    return thresholds

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import nn
 from tqdm import tqdm
 
-from triage.calibration import Calibration, Floats
+from triage.calibration import Calibration, Flags, Floats
 from triage.diagnoses import Risk
 from triage.findings import Findings
 from triage.inference import ImageLogits, infer
@@ -63,7 +63,7 @@ def findings_of(case: Sequence[ScoredImage], calibration: Calibration) -> Findin
 
 def risks_of(
     cases: Sequence[Sequence[ScoredImage]], calibration: Calibration
-) -> tuple[Floats, NDArray[np.bool_]]:
+) -> tuple[Floats, Flags]:
     """Each Risk's probability, and whether it was true. Both are (cases, 6)."""
     found = [findings_of(case, calibration).risk or {} for case in cases]
     probability = [[scores[risk].probability for risk in Risk] for scores in found]

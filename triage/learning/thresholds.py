@@ -4,13 +4,10 @@ import math
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
-from triage.calibration import Floats
+from triage.calibration import Flags, Floats
 from triage.dermoscopy.patterns import Pattern
 from triage.dermoscopy.rule import bcc_rule
-
-Flags = NDArray[np.bool_]
 
 # Below this range, calling a pattern present would mislead the reader.
 _CANDIDATES = np.arange(15, 86) / 100

@@ -17,6 +17,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except TriageError as error:
             raise click.ClickException(printable(str(error))) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(printable(f"{error.filename}: {error.strerror}")) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

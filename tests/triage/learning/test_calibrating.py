@@ -38,6 +38,16 @@ def test_calibration_undoes_overconfidence_and_keeps_its_sensitivity_on_new_case
         assert caught == pytest.approx(SENSITIVITIES[risk], abs=0.1)
 
 
+def test_each_cancer_by_itself_is_kept_out_of_routine():
+    scored = list(overconfident(1000, seed=0))
+    for image in [image for image in scored if image.label.diagnosis is Diagnosis.MELANOMA][:6]:
+        image.logits.diagnoses[list(Diagnosis).index(Diagnosis.NEVUS)] += 20
+    fitted = fit_calibration(scored)
+    probability, truth = risks_of(by_case(scored), fitted)
+    raised = probability[:, -1] >= fitted.risk_thresholds[Modality.DERMOSCOPIC][Risk.MALIGNANT]
+    assert min(raised[has].mean() for has in truth.T) >= SENSITIVITIES[Risk.MALIGNANT]
+
+
 def test_what_has_no_examples_stays_as_it_was():
     fitted, clinical = fit_calibration(list(overconfident(200, seed=0))), Modality.CLINICAL
     assert fitted.pattern_thresholds == UNCALIBRATED.pattern_thresholds
