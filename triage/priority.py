@@ -67,7 +67,7 @@ def prioritise(findings: Findings | None, context: Context, sites: Sites) -> Ver
     if bcc and sites.is_high_risk(context.site):
         urgent.append(f"{lesser.pop(0)} at a high-risk site ({context.site})")
     likeliest = max(_DANGER_WEIGHTS, key=lambda kind: risk[kind].probability).label
-    any_cancer = [f"{reason}, most likely {likeliest}" for reason in suspected(Risk.MALIGNANT)]
+    any_cancer = [f"{reason}, chiefly {likeliest}" for reason in suspected(Risk.MALIGNANT)]
     soon = lesser or ([] if urgent else any_cancer)
     soon += _outvoted(findings, risk)
     if context.age is not None and context.age < ADULT_AGE:
