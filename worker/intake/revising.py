@@ -56,10 +56,11 @@ def revise(case: Case, details: Details, images: Sequence[CaseImage]) -> Case:
 
 
 def fingerprint(details: Details, images: Sequence[CaseImage]) -> str:
-    """The same for the same submission, whenever it is sent."""
+    """The same for the same submission, whenever it is sent. Stored, so it must not change."""
+    given = {name: value for name, value in vars(details.context).items() if value is not None}
     pictures = sorted((_identity(image), str(image.modality)) for image in images)
-    content = [vars(details.context), sorted(details.problems), sorted(details.settled), pictures]
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+    content = [given, sorted(details.problems), sorted(details.settled), pictures]
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def holds(case: Case, image: CaseImage) -> bool:

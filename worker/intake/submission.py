@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from worker.cases import MAX_IMAGES, Case, CaseImage
 from worker.errors import ReferralError
 from worker.intake.attachments import store_attachment
-from worker.intake.fields import CONTEXT_FIELDS, read_case_id, read_details
+from worker.intake.fields import CONTEXT_FIELDS, Details, read_case_id, read_details
 from worker.intake.referrals import Referral
 from worker.intake.revising import TOO_MANY_IMAGES, fingerprint, holds, revise, suffixed
 from worker.placing import NO_IMAGE, list_case
@@ -50,11 +50,9 @@ class _Stored:
     @property
     def possible_ids(self) -> list[str]:
         case_id = self.referral.case_id
-        return (
-            [case_id, suffixed(case_id, self.images[0])]
-            if self.referral.named_after_file
-            else [case_id]
-        )
+        if self.referral.named_after_file:
+            return [case_id, suffixed(case_id, self.images[0])]
+        return [case_id]
 
 
 def submit(
@@ -107,16 +105,12 @@ def _commit(
         except ReferralError as conflict:
             answers.append(conflict)
             continue
-        problems = [f"{image.name}: {image.problem}." for image in item.images if image.problem]
-        problems += [] if case.images else [NO_IMAGE]
-        problems += [
-            text for name, text in case.problems.items() if name in (*details.problems, "images")
-        ]
+        problems = _problems(case, details, item.images)
         # Yesterday's manifest, sent again, must not undo today's or reopen the case.
         submission = (case_id, fingerprint(details, item.images))
         if submission in seen and case is not old:
             case = old
-            problems.append("It repeats an earlier referral, so the details sent since then stay.")
+            problems += ("It repeats an earlier referral, so the details sent since then stay.",)
         seen.add(submission)
         known[case_id] = case
         outcome = Outcome.REVISED if old.revision else Outcome.NEW
@@ -124,7 +118,7 @@ def _commit(
             outcome = Outcome.UNCHANGED
         else:
             history.append(_event(old, case))
-        answers.append(Receipt(case_id, outcome, case.revision, bool(case.closed_at), (*problems,)))
+        answers.append(Receipt(case_id, outcome, case.revision, bool(case.closed_at), problems))
 
     if changed := [case for case_id, case in known.items() if case is not before.get(case_id)]:
         listings = [list_case(case, settings) for case in changed]
@@ -142,6 +136,15 @@ def _choose_id(item: _Stored, known: dict[str, Case]) -> str:
     if plain == fallback or plain not in known or holds(known[plain], item.images[0]):
         return plain
     return fallback
+
+
+def _problems(case: Case, details: Details, images: Sequence[CaseImage]) -> tuple[str, ...]:
+    """This referral's own, and not those that earlier ones left on the case."""
+    return (
+        *(f"{image.name}: {image.problem}." for image in images if image.problem),
+        *([] if case.images else [NO_IMAGE]),
+        *(text for name, text in case.problems.items() if name in (*details.problems, "images")),
+    )
 
 
 def _event(old: Case, new: Case) -> cases.Event:
