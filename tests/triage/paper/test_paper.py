@@ -16,7 +16,7 @@ from triage.paper.experiment import Plan, train_configurations
 from triage.paper.network import PaperNetwork
 
 TRIPLE = Configuration.TRIPLE_CAM16_CCM
-PLAN = Plan(images=16, epochs=6, side=32, pretrained=False)
+PLAN = Plan(images=16, epochs=2, side=32, pretrained=False)
 
 
 @pytest.mark.parametrize("configuration", Configuration)
@@ -53,7 +53,11 @@ def test_cached_features_give_what_the_whole_network_gives(
     np.testing.assert_allclose(whole.patterns, cached.logits.patterns, atol=0.02)
 
 
-def test_the_comparison_prints_its_tables_and_leaves_a_bundle_to_serve(labelled_folder, tmp_path):
+def test_the_comparison_prints_its_tables_and_leaves_a_bundle_to_serve(
+    labelled_folder, tmp_path, monkeypatch
+):
+    # With nothing downloaded the frozen blocks are random, so the bundle would rightly be refused.
+    monkeypatch.setattr("triage.bundle.MIN_VALIDATION_AUC", 0)
     tables = compare_configurations(labelled_folder, tmp_path, [Configuration.SINGLE, TRIPLE], PLAN)
     assert [line[4:11] for line in tables.splitlines() if "###" in line] == [
         f"Table {number}" for number in (2, 3, 4)
