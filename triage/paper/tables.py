@@ -77,7 +77,7 @@ def _row(
     configuration: str, name: str, ours: Sequence[float | None], theirs: Sequence[float | None]
 ) -> str:
     cells = [
-        ("-" if our is None else f"{our:.3f}") + ("" if their is None else f" ({their:g})")
+        ("-" if our is None else f"{our:.3f}") + ("" if their is None else f" ({their:0<4})")
         for our, their in zip(ours, theirs, strict=True)
     ]
     return f"| {' | '.join([configuration, name, *cells])} |"

@@ -79,7 +79,7 @@ def calibrate(
     split: str,
     sensitivities: Sequence[tuple[str, float]],
 ) -> None:
-    """Refit a model's probabilities and thresholds to your own patients.
+    """Refit probabilities and thresholds to your own patients.
 
     The weights stay as they are. A value that has fewer than ten examples in FOLDER stays too.
     """
@@ -117,7 +117,7 @@ def calibrate(
     help="Also test N dermoscopic images under other cameras, and with their evidence hidden.",
 )
 def evaluate(folder: Path, out: Path, model: Path | None, split: str, stress: int) -> None:
-    """Measure a model on a labelled folder, as report.json and report.html."""
+    """Measure a model on a labelled folder, and write a report."""
     from triage.bundle import read_bundle
     from triage.evaluation import report
     from triage.learning.dataset import Split
@@ -156,10 +156,11 @@ def evaluate(folder: Path, out: Path, model: Path | None, split: str, stress: in
     "--side", type=click.IntRange(32, 1024), default=256, show_default=True, metavar="PIXELS"
 )
 def paper(folder: Path, out: Path, only: Sequence[str], **choices: Any) -> None:
-    """Train the eight networks of Serrano et al. 2022, and print its Tables 2 to 4.
+    """Train and compare the dermoscopy paper's eight networks.
 
-    Our figures, on the test split, stand beside the published ones. Each network is also written
-    as a bundle that a worker can serve. The frozen layers' output is cached for the next run.
+    It prints Tables 2 to 4 of Serrano et al. 2022, with our figures on the test split beside the
+    published ones. Each network is also written as a bundle that a worker can serve. The frozen
+    layers' output is cached for the next run.
     """
     from triage.paper.comparison import compare_configurations
     from triage.paper.experiment import Plan
