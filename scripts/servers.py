@@ -76,8 +76,8 @@ class Postgres(_Server):
 
 
 class Redis(_Server):
-    def url(self, number: int = 0) -> str:
-        return f"redis://:{self.password}@127.0.0.1:{self.port}/{number}"
+    def url(self) -> str:
+        return f"redis://:{self.password}@127.0.0.1:{self.port}/0"
 
     def start(self) -> None:
         """It saves nothing, since it holds nothing that matters."""

@@ -54,7 +54,7 @@ def list_case(case: Case, settings: Settings) -> Listing:
     ]
     sentences += [] if case.images else [NO_IMAGE]
     sentences += [case.problems[name] for name in sorted(case.problems)]
-    return Listing(replace(case, place=place), place, images, " ".join(sentences))
+    return Listing(case, place, images, " ".join(sentences))
 
 
 def never_lower(old: Place | None, new: Place) -> Place:

@@ -12,14 +12,14 @@ from triage.evaluation.measures import Estimate, Performance, calibration_error,
 from triage.evaluation.samples import pattern_samples, risk_samples, rule_sample
 from triage.images.modality import Modality
 from triage.learning.dataset import LabelledImage
-from triage.learning.scoring import ScoredImage, by_case
+from triage.learning.scoring import ScoredImage, by_case, of_modality, paired_cases
 
 Case = Sequence[ScoredImage]
 _Item = TypeVar("_Item")
 
 ALL = "all"
 _AGE_BANDS = {18: "0-17", 40: "18-39", 60: "40-59", 80: "60-79", 1000: "80 and over"}
-_SUBGROUP_RISKS = (Risk.BCC, Risk.MELANOMA, Risk.MALIGNANT)
+_MAIN_RISKS = (Risk.BCC, Risk.MELANOMA, Risk.MALIGNANT)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class RiskResult:
 
 
 def dermoscopy_in(scored: Sequence[ScoredImage]) -> list[ScoredImage]:
-    return [image for image in scored if image.label.modality is Modality.DERMOSCOPIC]
+    return of_modality(scored, Modality.DERMOSCOPIC)
 
 
 def by_labeller(scored: Sequence[ScoredImage]) -> dict[str, list[ScoredImage]]:
@@ -65,8 +65,8 @@ def arrivals(scored: Sequence[ScoredImage]) -> dict[str, list[list[ScoredImage]]
     """The cases in each form in which they could have been referred."""
     forms = {
         "dermoscopy": by_case(dermoscopy_in(scored)),
-        "photograph": by_case([i for i in scored if i.label.modality is Modality.CLINICAL]),
-        "both": [case for case in by_case(scored) if len({i.label.modality for i in case}) > 1],
+        "photograph": by_case(of_modality(scored, Modality.CLINICAL)),
+        "both": paired_cases(scored),
     }
     return {form: cases for form, cases in forms.items() if cases}
 
@@ -84,18 +84,20 @@ def risk_results(
     }
 
 
+def main_risk_results(cases: Sequence[Case], calibration: Calibration) -> dict[Risk, Performance]:
+    """The three risks that the report shows for each subgroup and each shift."""
+    samples = risk_samples(cases, calibration)
+    return {risk: measure(samples[risk]) for risk in _MAIN_RISKS}
+
+
 def subgroup_results(
     scored: Sequence[ScoredImage], calibration: Calibration
 ) -> dict[str, dict[str, dict[Risk, Performance]]]:
     """Whole cases by skin tone, age and site."""
 
-    def within(cases: Sequence[Case]) -> dict[Risk, Performance]:
-        samples = risk_samples(cases, calibration)
-        return {risk: measure(samples[risk]) for risk in _SUBGROUP_RISKS}
-
     def by(trait: Callable[[LabelledImage], str | None]) -> dict[str, dict[Risk, Performance]]:
         groups = _grouped(by_case(scored), lambda case: trait(case[0].label) or "not given")
-        return {name: within(cases) for name, cases in groups.items()}
+        return {name: main_risk_results(cases, calibration) for name, cases in groups.items()}
 
     return {
         "skin tone": by(lambda label: label.skin_tone),

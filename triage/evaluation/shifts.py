@@ -11,8 +11,9 @@ from torch import nn
 
 from triage.bundle import Description
 from triage.diagnoses import Risk
-from triage.evaluation.measures import Estimate, Performance, mean_auc, measure
-from triage.evaluation.samples import pattern_samples, risk_samples
+from triage.evaluation.measures import Estimate, Performance, mean_auc
+from triage.evaluation.results import main_risk_results
+from triage.evaluation.samples import pattern_samples
 from triage.learning.dataset import LabelledImage
 from triage.learning.scoring import Pixels, by_case, score_images
 
@@ -63,9 +64,8 @@ def shift_results(
     results = {}
     for name, shift in SHIFTS.items():
         scored = score_images(network, images, model.side, shift, f"Shift: {name}")
-        risks = risk_samples(by_case(scored), model.calibration)
         results[name] = ShiftResult(
             mean_auc(list(pattern_samples(scored, model.calibration).values())),
-            {risk: measure(risks[risk]) for risk in (Risk.BCC, Risk.MELANOMA, Risk.MALIGNANT)},
+            main_risk_results(by_case(scored), model.calibration),
         )
     return results

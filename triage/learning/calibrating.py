@@ -10,7 +10,7 @@ from triage.calibration import Calibration, Floats, Scaling
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
 from triage.images.modality import Modality
-from triage.learning.scoring import ScoredImage, by_case, risks_of
+from triage.learning.scoring import ScoredImage, by_case, of_modality, paired_cases, risks_of
 from triage.learning.thresholds import rule_thresholds, threshold_for
 
 SENSITIVITIES = {
@@ -41,8 +41,8 @@ def fit_calibration(
     sensitivities: Mapping[Risk, float] = SENSITIVITIES,
 ) -> Calibration:
     """Probabilities first, then the weight of dermoscopy, then the thresholds that rest on both."""
-    of_kind = {m: [image for image in scored if image.label.modality is m] for m in Modality}
-    pairs = [case for case in by_case(scored) if len({i.label.modality for i in case}) > 1]
+    of_kind = {m: of_modality(scored, m) for m in Modality}
+    pairs = paired_cases(scored)
     dermoscopy = of_kind[Modality.DERMOSCOPIC]
     fitted = previous.model_copy(
         update={

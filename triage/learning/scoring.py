@@ -12,6 +12,7 @@ from tqdm import tqdm
 from triage.calibration import Calibration, Flags, Floats
 from triage.diagnoses import Risk
 from triage.findings import Findings
+from triage.images.modality import Modality
 from triage.inference import ImageLogits, infer
 from triage.learning.dataset import LabelledImage
 from triage.learning.pixels import read_pixels
@@ -49,6 +50,15 @@ def by_case(scored: Sequence[ScoredImage]) -> list[list[ScoredImage]]:
     for image in scored:
         cases[image.label.case_id].append(image)
     return list(cases.values())
+
+
+def of_modality(scored: Sequence[ScoredImage], modality: Modality) -> list[ScoredImage]:
+    return [image for image in scored if image.label.modality is modality]
+
+
+def paired_cases(scored: Sequence[ScoredImage]) -> list[list[ScoredImage]]:
+    """Those with both dermoscopy and a photograph."""
+    return [case for case in by_case(scored) if len({i.label.modality for i in case}) > 1]
 
 
 def findings_of(case: Sequence[ScoredImage], calibration: Calibration) -> Findings:

@@ -5,7 +5,6 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Any
 
 import click
 
@@ -14,8 +13,7 @@ from triage.diagnoses import Risk
 from triage.explanation import POSSIBLE_BELOW
 from triage.priority import Priority, percent
 from worker.cli.terminal import counted, printable
-
-Entry = dict[str, Any]
+from worker.store.worklist import Entry
 
 _COLOURS = {Priority.URGENT: "red", Priority.UNASSESSED: "magenta", Priority.SOON: "yellow"}
 _RULE = {True: "met", False: "not met", None: "-"}

@@ -21,9 +21,8 @@ def revise(case: Case, details: Details, images: Sequence[CaseImage]) -> Case:
     old, new = case.context, details.context
     if old.patient_id and new.patient_id and old.patient_id != new.patient_id:
         raise ConflictError(f"case {case.case_id!r} belongs to another patient id")
-    given = {name: value for name, value in vars(new).items() if value is not None}
-    given["referrer_urgent"] = old.referrer_urgent or new.referrer_urgent
-    context = Context(**vars(old) | given)
+    urgent = old.referrer_urgent or new.referrer_urgent
+    context = replace(Context(**old.given | new.given), referrer_urgent=urgent)
 
     problems = {name: text for name, text in case.problems.items() if name not in details.settled}
     referred_at = case.referred_at
@@ -57,9 +56,8 @@ def revise(case: Case, details: Details, images: Sequence[CaseImage]) -> Case:
 
 def fingerprint(details: Details, images: Sequence[CaseImage]) -> str:
     """The same for the same submission, whenever it is sent. Stored, so it must not change."""
-    given = {name: value for name, value in vars(details.context).items() if value is not None}
     pictures = sorted((_identity(image), str(image.modality)) for image in images)
-    content = [given, sorted(details.problems), sorted(details.settled), pictures]
+    content = [details.context.given, sorted(details.problems), sorted(details.settled), pictures]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 

@@ -150,7 +150,8 @@ def _problems(case: Case, details: Details, images: Sequence[CaseImage]) -> tupl
 def _event(old: Case, new: Case) -> cases.Event:
     """Holds the whole context, so that what a later revision replaces is not lost."""
     event = "reopened" if old.closed_at else "revised" if old.revision else "referred"
-    given = {name: value for name, value in vars(new.context).items() if value is not None}
     return cases.Event(
-        new.case_id, event, {"revision": new.revision, "images": len(new.images), **given}
+        new.case_id,
+        event,
+        {"revision": new.revision, "images": len(new.images), **new.context.given},
     )
