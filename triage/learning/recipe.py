@@ -18,7 +18,7 @@ class Recipe(BaseModel):
     pattern_loss_weight: float = 3.0
     modality_loss_weight: float = 0.2
     frozen: tuple[str, ...] = ("stem*", "stages_0.*", "*.conv_dw.*")
-    """Backbone parameters left as pretrained. On a CPU these take half of a training step."""
+    """Backbone parameters left as pretrained. Leaving them out shortens a step on a CPU."""
     seed: int = 0
 
     def side_in(self, epoch: int) -> int:
