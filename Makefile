@@ -1,14 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint services services-stop servers-installed
+.PHONY: run test benchmarks lint services services-stop
 
 ## Assess IMAGES (a manifest, an image or a folder) and print the worklist; drawn examples without.
 run: .venv/installed
 	@$(BIN)/bcc-triage run $(if $(IMAGES),"$$IMAGES",--examples)
 
-test: .venv/installed servers-installed
+test: .venv/installed
+	@scripts/install-servers.sh tests >&2
 	$(BIN)/pytest
+
+## Time everything; PARTS names some of it, and IMAGES a manifest of real referrals.
+benchmarks: .venv/installed
+	@scripts/install-servers.sh >&2
+	@$(BIN)/pip install --quiet --editable ".[benchmarks]" >&2
+	$(BIN)/python -m benchmarks $(PARTS) $(if $(IMAGES),--images "$$IMAGES")
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -16,15 +23,13 @@ lint: .venv/installed
 	$(BIN)/mypy
 
 ## Start a local Postgres and Redis, migrate, and print the settings: eval "$(make -s services)"
-services: .venv/installed servers-installed
+services: .venv/installed
+	@scripts/install-servers.sh >&2
 	@settings=$$($(BIN)/python scripts/servers.py start) && eval "$$settings" \
 		&& $(BIN)/bcc-triage migrate && echo "$$settings"
 
 services-stop: .venv/installed
 	@$(BIN)/python scripts/servers.py stop
-
-servers-installed:
-	@scripts/install-servers.sh >&2
 
 .venv/installed: pyproject.toml
 	@echo "Installing into .venv. The first time, torch takes a few minutes." >&2

@@ -1,23 +1,35 @@
 #!/usr/bin/env bash
-# Installs Postgres and Redis for `make test` and `make services`, unless they are there already.
+# Installs what `make services` needs: Postgres and Redis. With `tests`, also Chromium and, where
+# there is a conda client, an S3 server and Compose. What is there already is left alone.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-if python3 scripts/servers.py check; then exit 0; fi
-
-from_debian() {
-    "$@" apt-get update -qq
-    "$@" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq postgresql redis-server
-}
 conda=$(command -v micromamba mamba conda | head -n 1 || true)
+has() { python3 scripts/servers.py has "$@"; }
+from_debian() {
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
+}
+from_conda_forge() {
+    "$conda" create -y -q -p "$PWD/.services/$1" --override-channels -c conda-forge "${@:2}"
+}
 
-if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
-    from_debian
-elif [ -n "$conda" ]; then
-    "$conda" create -y -q -p "$PWD/.services/conda" --override-channels -c conda-forge postgresql redis-server
-elif command -v apt-get >/dev/null; then
-    from_debian sudo
-else
-    echo "Install PostgreSQL and Redis, or micromamba, and try again." >&2
-    exit 1
+if ! has initdb pg_ctl redis-server; then
+    if command -v apt-get >/dev/null && { [ "$(id -u)" = 0 ] || [ -z "$conda" ]; }; then
+        from_debian postgresql redis-server
+    elif [ -n "$conda" ]; then
+        from_conda_forge conda postgresql redis-server
+    else
+        echo "Install PostgreSQL and Redis, or micromamba, and try again." >&2
+        exit 1
+    fi
+fi
+
+if [ "${1:-}" = tests ]; then
+    has chromium || from_debian chromium
+    if [ -n "$conda" ] && ! has weed docker-compose; then
+        from_conda_forge conda-extras seaweedfs docker-compose
+    fi
 fi

@@ -1,4 +1,4 @@
-"""A private Postgres and Redis on loopback, for `make services`, the tests and the benchmarks."""
+"""Private servers on loopback, for `make services`, the tests and the benchmarks."""
 
 import json
 import os
@@ -19,7 +19,7 @@ _POSTGRES_USER = "nobody" if _AS_ROOT else None
 
 def find_program(name: str) -> str | None:
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    folders = [*os.get_exec_path(), *map(str, debian), str(_SERVICES / "conda" / "bin")]
+    folders = [*os.get_exec_path(), *map(str, [*debian, *_SERVICES.glob("conda*/bin")])]
     return shutil.which(name, path=os.pathsep.join(folders))
 
 
@@ -31,8 +31,7 @@ class _Server:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         address = folder / "address.json"
         if not address.exists():
-            with socket.create_server(("127.0.0.1", 0)) as unused:
-                address.write_text(json.dumps([unused.getsockname()[1], secrets.token_hex(16)]))
+            address.write_text(json.dumps([free_port(), secrets.token_hex(16)]))
         self.port, self.password = json.loads(address.read_text())
 
     def is_up(self) -> bool:
@@ -70,9 +69,10 @@ class Postgres(_Server):
                 "pg_ctl", "start", "-D", "data", "-l", "log", "-o", listen, user=_POSTGRES_USER
             )
 
-    def stop(self) -> None:
+    def stop(self, mode: str = "fast") -> None:
+        """`immediate` is a crash: the next start recovers from the log."""
         if self.is_up():
-            self._run("pg_ctl", "stop", "-D", "data", "-m", "fast", user=_POSTGRES_USER)
+            self._run("pg_ctl", "stop", "-D", "data", "-m", mode, user=_POSTGRES_USER)
 
 
 class Redis(_Server):
@@ -94,17 +94,62 @@ class Redis(_Server):
                 _wait_until(lambda: not self.is_up())
 
 
+class S3(_Server):
+    """SeaweedFS, for the tests. Its password is both the key and the secret."""
+
+    def environment(self) -> dict[str, str]:
+        return {
+            "AWS_ENDPOINT_URL": f"http://127.0.0.1:{self.port}",
+            "AWS_ACCESS_KEY_ID": self.password,
+            "AWS_SECRET_ACCESS_KEY": self.password,
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+
+    def start(self) -> None:
+        ports = [
+            f"-{part}.port{kind}={free_port()}"
+            for part in ("master", "volume", "filer")
+            for kind in ("", ".grpc")
+        ]
+        options = (
+            f"server -dir=. -ip=127.0.0.1 -s3 -s3.port={self.port} -s3.port.grpc={free_port()}"
+        )
+        self._process = subprocess.Popen(
+            [
+                find_program("weed") or "weed",
+                *options.split(),
+                *ports,
+                *["-master.volumeSizeLimitMB=200", "-master.telemetry=false", "-s3.port.iceberg=0"],
+            ],
+            cwd=self.folder,
+            env=os.environ | self.environment(),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        _wait_until(self.is_up)
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        return int(unused.getsockname()[1])
+
+
 def _wait_until(condition: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 60
     while not condition():
         if time.monotonic() > deadline:
-            raise SystemExit("Redis did not answer in time")
+            raise SystemExit("a server did not answer in time")
         time.sleep(0.02)
 
 
-def main(command: str) -> int:
-    if command == "check":
-        return 0 if all(map(find_program, ("initdb", "pg_ctl", "redis-server"))) else 1
+def main(command: str, *programs: str) -> int:
+    if command == "has":
+        return 0 if all(map(find_program, programs)) else 1
     # The user that Postgres then runs as could not enter root's home.
     home = Path("/var/lib/bcc-triage-services") if _AS_ROOT else _SERVICES
     postgres, redis = Postgres(home / "postgres"), Redis(home / "redis")
@@ -121,4 +166,4 @@ def main(command: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main(*sys.argv[1:]))

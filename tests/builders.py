@@ -1,15 +1,22 @@
 """Inputs for tests, with only what matters to a test spelled out in it."""
 
 import io
+import time
 from datetime import timedelta
 from functools import cache, partial
 
+from click.testing import CliRunner
+from sqlalchemy import text
+
+from triage.bundle import read_bundle
 from triage.dermoscopy.patterns import Pattern
-from triage.diagnoses import Risk
+from triage.diagnoses import Diagnosis, Risk
+from triage.drawings import draw_lesion
 from triage.findings import Findings, ImageFindings, Score
-from worker.cases import Assessment
-from worker.examples import draw_lesion
+from worker import reviewing
+from worker.cli import main
 from worker.results import record_assessments
+from worker.reviewing import Action, AsSeen, Decision
 from worker.store import jobs, models
 
 MINUTE = timedelta(minutes=1)
@@ -41,20 +48,67 @@ def no_findings():
     return Findings(images=(image,), risk=None, patterns=None)
 
 
-def claim(client, most=100, lease=MINUTE):
-    return client.database.write(partial(jobs.claim, most=most, lease=lease))
+def seen_alone(modality, **shares):
+    """One image's findings. What is not named goes to nevus."""
+    diagnoses = dict.fromkeys(Diagnosis, 0) | {"nevus": 1 - sum(shares.values())} | shares
+    return ImageFindings(modality=modality, diagnoses=diagnoses)
+
+
+@cache
+def palette():
+    return read_bundle().description.palette
+
+
+def give_role(client, version, role="active"):
+    """To a model that exists only as a name."""
+    client.database.write(partial(models.register, version=version, palette=palette()))
+    client.database.write(lambda c: models.set_role(c, version, models.Role(role), "test"))
+
+
+def claim(client, most=100, lease=MINUTE, version=None):
+    if not client.database.read(models.active_version):
+        client.database.write(partial(models.activate_if_first, version="test", palette=palette()))
+    version = version or client.database.read(models.active_version)
+    return client.database.write(partial(jobs.claim, version=version, most=most, lease=lease))
 
 
 def record(client, claimed, found):
     """Commits `found[case_id]` for each job, as a worker would."""
-    client.database.write(partial(models.activate_if_first, version="test"))
-    results = [(job, Assessment(job.revision, "test", found[job.case_id])) for job in claimed]
+    results = [(job, job.known or found[job.case.case_id]) for job in claimed]
     work = partial(record_assessments, results=results, settings=client.settings)
     return client.database.write(work)
 
 
 def assess(client, **found):
     return record(client, claim(client), found)
+
+
+def decide(client, case_id, action, diagnosis=None, reader="ada", **more):
+    case = client.case(case_id)
+    seen = AsSeen(case_id, case["revision"], case["reviews"][-1]["id"] if case["reviews"] else None)
+    decision = Decision(Action(action), diagnosis and Diagnosis(diagnosis), **more)
+    client.database.write(lambda c: reviewing.decide(c, seen, decision, reader, client.settings))
+
+
+def count(client, source):
+    with client.database.reading() as connection:
+        return connection.scalar(text(f"SELECT count(*) FROM {source}"))
+
+
+def execute(client, statement, **values):
+    client.database.write(lambda c: c.execute(text(statement), values))
+
+
+def invoke(*arguments, input=None, **env):
+    command = list(map(str, arguments))
+    return CliRunner().invoke(main, command, input, env=env, catch_exceptions=False)
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.03)
 
 
 def listed(client):

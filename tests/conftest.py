@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import tempfile
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from scripts.servers import Postgres, Redis
+from triage.bundle import DESCRIPTION, SHIPPED
 from worker.client import Client
 from worker.settings import load_settings
 from worker.store.database import Database
@@ -86,3 +88,14 @@ def assessor():
     from triage.bundle import read_bundle
 
     return Assessor(read_bundle(), "cpu")
+
+
+@pytest.fixture
+def other_bundle(tmp_path):
+    """The shipped weights, with a threshold at which every case is urgent."""
+    folder = shutil.copytree(SHIPPED, tmp_path / "other-bundle")
+    description = json.loads((folder / DESCRIPTION).read_text())
+    for thresholds in description["calibration"]["risk_thresholds"].values():
+        thresholds["melanoma"] = 0
+    (folder / DESCRIPTION).write_text(json.dumps(description))
+    return folder

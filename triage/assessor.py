@@ -1,32 +1,39 @@
 """Assessing cases: image files in, findings out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
+from PIL import Image
 
+from triage.arrays import Flags, Pixels
 from triage.bundle import Bundle
-from triage.colour.lesion import lesion_colours
+from triage.colour.quantisation import main_colours
+from triage.context import Context
 from triage.dermoscopy.evidence import evidence_map
 from triage.dermoscopy.patterns import Pattern
-from triage.devices import choose_device
-from triage.errors import UnreadableImageError
+from triage.errors import DeviceError, UnreadableImageError
 from triage.findings import Findings, ImageFindings
-from triage.images.decoding import decode
+from triage.images.decoding import Picture, decode, decode_mask
 from triage.images.modality import Modality
-from triage.images.quality import unusable_because
-from triage.inference import ImageLogits, infer, load_network
+from triage.images.quality import UNREADABLE_ADVICE, Flaw, flaw_in, refusal
+from triage.inference import ImageLogits, load_runner
+from triage.photograph.features import NAMES, photograph_features
+from triage.photograph.segmentation import lesion_mask, outline_of
+
+_ONLY_DERMOSCOPY = Flaw("this model reads only images marked dermoscopic", "Say which kind it is.")
+_SIDE_FOR_COLOURS = 64
 
 
 @dataclass(frozen=True)
 class PreparedImage:
-    """Either pixels at the network's size, or the problem that there are none."""
+    """Either a picture at the network's size, or the flaw that leaves it out."""
 
     modality: Modality | None
-    pixels: NDArray[np.uint8] | None = None
-    problem: str | None = None
+    picture: Picture | None = None
+    flaw: Flaw | None = None
+    mask: Flags | None = None
 
 
 class Assessor:
@@ -34,57 +41,88 @@ class Assessor:
 
     def __init__(self, bundle: Bundle, device: str = "auto") -> None:
         self.bundle = bundle
-        self.device = choose_device(device)
-        self.network = load_network(bundle, self.device)
+        self.run = load_runner(bundle, device)
 
-    def prepare(self, data: bytes, modality: Modality | None = None) -> PreparedImage:
-        """Decodes one file. With no `modality`, the network will say which it is."""
+    def prepare(
+        self, data: bytes, modality: Modality | None = None, mask: bytes | None = None
+    ) -> PreparedImage:
+        """Decodes one file. With no `modality`, or no usable `mask`, the network finds its own."""
         if not self.bundle.description.reads(modality):
-            return PreparedImage(
-                modality, problem="this model reads only images marked dermoscopic"
-            )
+            return PreparedImage(modality, flaw=_ONLY_DERMOSCOPY)
         try:
             picture = decode(data, self.bundle.description.side)
         except UnreadableImageError as error:
-            return PreparedImage(modality, problem=str(error))
-        if problem := unusable_because(picture):
-            return PreparedImage(modality, problem=problem)
-        return PreparedImage(modality, picture.pixels)
+            return PreparedImage(modality, flaw=Flaw(str(error), UNREADABLE_ADVICE))
+        if flaw := flaw_in(picture):
+            return PreparedImage(modality, flaw=flaw)
+        if mask is not None:
+            with suppress(UnreadableImageError):
+                return PreparedImage(modality, picture, mask=decode_mask(mask, picture))
+        return PreparedImage(modality, picture)
 
-    def assess(self, cases: Sequence[Sequence[PreparedImage]]) -> list[Findings]:
-        """Findings for each case, from one batched pass over all their images."""
-        usable = [image.pixels for case in cases for image in case if image.pixels is not None]
-        readings = zip(infer(self.network, usable), self._colours(usable), strict=True)
+    def assess(
+        self, cases: Sequence[Sequence[PreparedImage]], contexts: Sequence[Context] | None = None
+    ) -> list[Findings]:
+        """Findings for each case, from one pass over all their images."""
+        rows = self._logits([i.picture.pixels for case in cases for i in case if i.picture])
         return [
             self.bundle.description.calibration.read_case(
-                [
-                    ImageFindings(modality=image.modality, problem=image.problem)
-                    if image.pixels is None
-                    else self._read(image, *next(readings))
-                    for image in case
-                ]
+                [self._read(image, next(rows) if image.picture else None) for image in case],
+                context,
             )
-            for case in cases
+            for case, context in zip(cases, contexts or [Context()] * len(cases), strict=True)
         ]
 
-    def _colours(self, images: Sequence[NDArray[np.uint8]]) -> list[dict[str, float]]:
-        if not images:
-            return []
-        thinned = torch.from_numpy(np.stack([pixels[::4, ::4] for pixels in images]))
-        return lesion_colours(thinned.to(self.device), self.bundle.description.palette)
+    def _logits(self, images: Sequence[Pixels]) -> Iterator[ImageLogits]:
+        try:
+            yield from self.run(images)
+        # Every picture has the same shape by now, so none of them can be the cause.
+        except Exception as error:
+            cause = str(error).partition("\n")[0] or type(error).__name__
+            raise DeviceError(f"the network could not run: {cause}") from error
 
-    def _read(
-        self, image: PreparedImage, logits: ImageLogits, colours: dict[str, float]
-    ) -> ImageFindings:
-        modality = Modality(image.modality or list(Modality)[logits.modality.argmax()])
+    def _read(self, image: PreparedImage, logits: ImageLogits | None) -> ImageFindings:
         calibration = self.bundle.description.calibration
+        flaw = image.flaw
+        if logits:
+            flaw = refusal(flaw, logits.strangeness, calibration.strangeness_limit)
+        if flaw:
+            return ImageFindings(modality=image.modality, problem=flaw.cause, advice=flaw.advice)
+        assert image.picture
+        assert logits
+        modality = Modality(image.modality or list(Modality)[logits.modality.argmax()])
         findings = calibration.read_image(logits.diagnoses, logits.patterns, modality)
-        more: dict[str, object] = {"modality_inferred": image.modality is None}
+        more = self._describe_lesion(image.picture, image.mask, logits, modality)
+        more["modality_inferred"] = image.modality is None
         if seen := findings.patterns:
-            more["colours"] = colours
             more["evidence"] = {
                 pattern: evidence_map(cells)
                 for pattern, cells in zip(Pattern, logits.pattern_maps, strict=True)
                 if cells.size and seen[pattern] >= calibration.pattern_thresholds[pattern]
             }
         return findings.model_copy(update=more)
+
+    def _describe_lesion(
+        self, picture: Picture, mask: Flags | None, logits: ImageLogits, modality: Modality
+    ) -> dict[str, object]:
+        """Dermoscopy's colours, or a photograph's outline and measurements."""
+        model, supplied = self.bundle.description, mask is not None
+        if not (supplied or logits.outline.size):
+            return {}
+        if modality is Modality.DERMOSCOPIC:
+            size, nearest = (_SIDE_FOR_COLOURS,) * 2, Image.Resampling.NEAREST
+            if mask is None:
+                mask = lesion_mask(logits.outline, size)
+            pixels, inside = (
+                np.asarray(Image.fromarray(each).resize(size, nearest))
+                for each in (picture.pixels, mask)
+            )
+            colours = main_colours(pixels[inside], model.palette)
+            return {"colours": colours, "outline_supplied": supplied}
+        if mask is None:
+            mask = lesion_mask(logits.outline, picture.proportions)
+        found: dict[str, object] = {"outline": outline_of(mask), "outline_supplied": supplied}
+        if model.svm:
+            features = photograph_features(picture.unsqueezed(), mask)
+            found["measurements"] = model.svm.read(dict(zip(NAMES, features, strict=True)))
+        return found

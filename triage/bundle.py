@@ -6,24 +6,27 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import Field, JsonValue, ValidationError
 
 from triage.calibration import Calibration
 from triage.colour.palette import Palette
 from triage.errors import BundleError
 from triage.images.modality import Modality
 from triage.paper.configurations import Configuration
+from triage.photograph.svm import Svm
+from triage.records import Record
 
 SHIPPED = Path(__file__).parent / "model"
 WEIGHTS = "weights.safetensors"
 DESCRIPTION = "bundle.json"
+GRAPH = "onnx_graph"
+"""Among the weights: the bytes of the network as an ONNX graph. The paper's networks have none."""
+FILES = (WEIGHTS, DESCRIPTION)
 MIN_VALIDATION_AUC = 0.7
 
 
-class Description(BaseModel):
+class Description(Record):
     """The contents of `bundle.json`."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal[1] = 1
     backbone: Annotated[str, Field(pattern=r"^[\w.]+$")]
@@ -34,6 +37,8 @@ class Description(BaseModel):
     weights_sha256: str
     calibration: Calibration
     palette: Palette
+    svm: Svm | None = None
+    """None if the training folder had too few photographs."""
     validation_auc: float
     """Malignant against benign on `val`: the proof that the weights have learned something."""
     provenance: dict[str, JsonValue]

@@ -1,109 +1,143 @@
-"""From the network's logits to probabilities, and from a case's images to the case."""
+"""From the network's logits to probabilities, and from a case's images and context to the case."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
 from typing import Self, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, PositiveFloat, model_validator
+from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 
+from triage.arrays import Floats
+from triage.context import Context
+from triage.context_effects import ContextEffects
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
 from triage.findings import Findings, ImageFindings, Probability, Score
 from triage.images.modality import Modality
+from triage.records import Record
 
-Floats = NDArray[np.floating]
-Flags = NDArray[np.bool_]
-_Name = TypeVar("_Name", Risk, Pattern)
+_Name = TypeVar("_Name", Risk, Pattern, Diagnosis)
 
 _DIAGNOSES_IN_RISK = np.array([[d in risk.diagnoses for risk in Risk] for d in Diagnosis], float)
+_MELANOMA = list(Diagnosis).index(Diagnosis.MELANOMA)
+_SMALLEST = 1e-6
 
 
-class Scaling(BaseModel):
+class Form(StrEnum):
+    """Which kinds of usable image a case has. Each is harder or easier to read than the others."""
+
+    DERMOSCOPY = "dermoscopy"
+    PHOTOGRAPH = "photograph"
+    BOTH = "both"
+
+
+class Scaling(Record):
     """logit * slope + offset"""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     slope: PositiveFloat
     offset: tuple[float, ...]
 
 
-class Calibration(BaseModel):
-    """Everything in a model that is chosen on the validation split."""
+class Fusion(Record):
+    """A case's logits: a weighted sum of its sources' log-probabilities, and an offset."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    dermoscopy: NonNegativeFloat
+    photograph: NonNegativeFloat
+    context: NonNegativeFloat
+    offset: tuple[float, ...]
+
+
+class Calibration(Record):
+    """Everything that turns the network's outputs into findings."""
 
     diagnosis_scaling: dict[Modality, Scaling]
     pattern_scaling: Scaling
-    dermoscopy_weight: Probability
-    """Dermoscopy's share of the risks of a case that also has a photograph."""
+    context_effects: ContextEffects
+    fusion: dict[Form, Fusion]
     pattern_thresholds: dict[Pattern, Probability]
-    risk_thresholds: dict[Modality, dict[Risk, Probability]]
-    """For cases with dermoscopy, and for those with photographs alone, which are harder to read."""
+    risk_thresholds: dict[Form, dict[Risk, Probability]]
+    strangeness_limit: float
+    """A picture beyond it is not taken for skin."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         offsets = [len(scaling.offset) for scaling in self.diagnosis_scaling.values()]
+        offsets += [len(fusion.offset) for fusion in self.fusion.values()]
         if (
-            offsets != [len(Diagnosis)] * len(Modality)
+            offsets != [len(Diagnosis)] * (len(Modality) + len(Form))
             or len(self.pattern_scaling.offset) != len(Pattern)
             or len(self.pattern_thresholds) != len(Pattern)
-            or [len(each) for each in self.risk_thresholds.values()] != [len(Risk)] * len(Modality)
+            or [len(each) for each in self.risk_thresholds.values()] != [len(Risk)] * len(Form)
         ):
             raise ValueError("a modality, diagnosis, pattern or risk is left out")
         return self
 
     def read_image(self, diagnoses: Floats, patterns: Floats, modality: Modality) -> ImageFindings:
         """One image's logits, of shapes (12,) and (7,)."""
-        odds = np.exp(
-            (scaled := _scale(diagnoses, self.diagnosis_scaling[modality])) - scaled.max()
+        likely = _softmax(_scale(diagnoses, self.diagnosis_scaling[modality]))
+        seen = None
+        if modality is Modality.DERMOSCOPIC:
+            seen = _by_name(Pattern, self.pattern_probability(patterns))
+        return ImageFindings(
+            modality=modality, diagnoses=_by_name(Diagnosis, likely), patterns=seen
         )
-        risk = _by_name(Risk, odds / odds.sum() @ _DIAGNOSES_IN_RISK)
-        if modality is not Modality.DERMOSCOPIC:
-            return ImageFindings(modality=modality, risk=risk)
-        seen = _by_name(Pattern, self.pattern_probability(patterns))
-        return ImageFindings(modality=modality, risk=risk, patterns=seen)
 
     def pattern_probability(self, logits: Floats) -> Floats:
         """The last axis is the seven patterns."""
         return np.asarray((1 + np.tanh(_scale(logits, self.pattern_scaling) / 2)) / 2)
 
-    def read_case(self, images: Sequence[ImageFindings]) -> Findings:
-        """Among images of one kind the most worrying counts, so good views cannot dilute it."""
-        dermoscopy, photograph = (
-            _highest([i.risk for i in images if i.risk and i.modality is kind]) for kind in Modality
-        )
-        risk = dermoscopy or photograph
-        if dermoscopy and photograph:
-            weight = self.dermoscopy_weight
-            risk = _by_name(
-                Risk, [weight * dermoscopy[r] + (1 - weight) * photograph[r] for r in Risk]
-            )
-        best = Modality.DERMOSCOPIC if dermoscopy else Modality.CLINICAL
-        patterns = _highest([image.patterns for image in images if image.patterns])
+    def read_case(self, images: Sequence[ImageFindings], context: Context) -> Findings:
+        """Each risk is that of the most worrying views, so that good ones cannot dilute it."""
+        if (form := form_of(images)) is None:
+            return Findings(images=tuple(images), risk=None, patterns=None)
+        fusion = self.fusion[form]
+        dermoscopy, photograph = (log_probabilities(images, modality) for modality in Modality)
+        pairings = fusion.dermoscopy * dermoscopy[:, None] + fusion.photograph * photograph
+        effects = fusion.context * self.context_effects.of(context)
+        unaided, likely = _softmax(np.array([pairings, pairings + effects]) + fusion.offset)
+        # Context never lowers melanoma's risk: it is rare at 25, and no less urgent for that.
+        likely[..., _MELANOMA] = np.maximum(likely, unaided)[..., _MELANOMA]
+        risk = _by_name(Risk, (likely @ _DIAGNOSES_IN_RISK).max((0, 1)).clip(max=1))
+        seen = [image.patterns for image in images if image.patterns]
+        patterns = {p: max(each[p] for each in seen) for p in Pattern if seen}
         return Findings(
             images=tuple(images),
-            risk=_scores(risk, self.risk_thresholds[best]),
-            patterns=_scores(patterns, self.pattern_thresholds),
+            risk=_scores(risk, self.risk_thresholds[form]),
+            patterns=_scores(patterns, self.pattern_thresholds) or None,
         )
+
+
+def form_of(images: Iterable[ImageFindings]) -> Form | None:
+    kinds = {image.modality for image in images if image.diagnoses}
+    if len(kinds) != 1:
+        return Form.BOTH if kinds else None
+    return Form.DERMOSCOPY if Modality.DERMOSCOPIC in kinds else Form.PHOTOGRAPH
+
+
+def log_probabilities(images: Iterable[ImageFindings], modality: Modality) -> Floats:
+    """(images of that kind, 12). With none, one row that favours no diagnosis."""
+    found = [i.diagnoses for i in images if i.diagnoses and i.modality is modality]
+    rows = [[each[diagnosis] for diagnosis in Diagnosis] for each in found]
+    return np.asarray(np.log(np.maximum(rows or np.ones((1, len(Diagnosis))), _SMALLEST)))
 
 
 def _scale(logits: Floats, scaling: Scaling) -> Floats:
     return np.asarray(logits.astype(float) * scaling.slope + np.array(scaling.offset))
 
 
-def _by_name(names: type[_Name], values: Iterable[float]) -> dict[_Name, float]:
-    return {name: round(float(value), 6) for name, value in zip(names, values, strict=True)}
+def _softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(odds / odds.sum(-1, keepdims=True))
 
 
-def _highest(readings: Sequence[Mapping[_Name, float]]) -> dict[_Name, float]:
-    return {name: max(r[name] for r in readings) for name in (readings[0] if readings else ())}
+def _by_name(names: type[_Name], values: Floats) -> dict[_Name, float]:
+    return dict(zip(names, values.round(6).tolist(), strict=True))
 
 
 def _scores(
     probabilities: Mapping[_Name, float], thresholds: Mapping[_Name, float]
-) -> dict[_Name, Score] | None:
+) -> dict[_Name, Score]:
     return {
         name: Score(probability=probability, threshold=thresholds[name])
         for name, probability in probabilities.items()
-    } or None
+    }

@@ -3,6 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+from triage.tables import keyword, meanings
+
+_SEXES = meanings(female="f woman girl", male="m man boy", other="o x intersex")
+
+
+def read_sex(text: str) -> str | None:
+    return _SEXES.get(keyword(text))
+
 
 @dataclass(frozen=True)
 class Context:

@@ -1,4 +1,4 @@
-"""Where the network runs, and in what precision it trains."""
+"""Where the network runs, and in what precision."""
 
 import torch
 
@@ -15,7 +15,7 @@ def choose_device(name: str = "auto") -> torch.device:
     return device
 
 
-def training_precision(device: torch.device) -> torch.autocast:
+def fast_precision(device: torch.device) -> torch.autocast:
     """bfloat16 where the hardware has instructions for it; emulated, it is slower than float32."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)

@@ -19,6 +19,18 @@ class Diagnosis(StrEnum):
     VASCULAR = "vascular"
     OTHER_BENIGN = "other_benign"
 
+    @property
+    def malignant(self) -> bool:
+        return self in _CANCERS
+
+    @property
+    def label(self) -> str:
+        if self is Diagnosis.OTHER_BENIGN:
+            return "another benign lesion"
+        if self in (Diagnosis.INFLAMMATORY, Diagnosis.VASCULAR):
+            return f"{self} lesion"
+        return Risk(self).label if self.malignant else self.replace("_", " ")
+
 
 class Risk(StrEnum):
     """A probability that the worklist acts on: one for each cancer, and one for any of them."""
@@ -32,15 +44,14 @@ class Risk(StrEnum):
 
     @property
     def diagnoses(self) -> tuple[Diagnosis, ...]:
-        if self is Risk.MALIGNANT:
-            return tuple(Diagnosis(risk) for risk in Risk if risk is not Risk.MALIGNANT)
-        return (Diagnosis(self),)
+        return _CANCERS if self is Risk.MALIGNANT else (Diagnosis(self),)
 
     @property
     def label(self) -> str:
         return _LABELS[self]
 
 
+_CANCERS = tuple(Diagnosis(risk) for risk in Risk if risk is not Risk.MALIGNANT)
 _LABELS = {
     Risk.BCC: "BCC",
     Risk.MELANOMA: "melanoma",

@@ -27,4 +27,4 @@ class BundleError(TriageError):
 
 
 class DeviceError(TriageError):
-    """The device that was asked for cannot run the network."""
+    """The device that was asked for cannot run the network. It says nothing about the images."""

@@ -1,21 +1,13 @@
-"""Running saved weights on batches of pixels."""
+"""Running a bundle's network, whatever runs it."""
 
-from collections.abc import Sequence
+import ctypes
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-import safetensors.torch
-import torch
-from numpy.typing import NDArray
-from torch import nn
+import safetensors.numpy
 
-from triage.bundle import WEIGHTS, Bundle, Description
-from triage.calibration import Floats
-from triage.errors import BundleError
-from triage.network import LesionNetwork, Logits
-from triage.paper.network import PaperNetwork
-
-_IMAGES_AT_ONCE = {"cpu": 8, "cuda": 128}
+from triage.arrays import Floats, Pixels
+from triage.bundle import WEIGHTS, Bundle
 
 
 class ImageLogits(NamedTuple):
@@ -25,48 +17,34 @@ class ImageLogits(NamedTuple):
     pattern_maps: Floats
     diagnoses: Floats
     modality: Floats
+    outline: Floats
+    strangeness: float
 
 
-def save_weights(network: nn.Module) -> bytes:
-    """In half precision, which halves the file."""
-    return safetensors.torch.save(
-        {
-            name: (tensor.half() if tensor.is_floating_point() else tensor).contiguous().cpu()
-            for name, tensor in network.state_dict().items()
-        }
-    )
+Runner = Callable[[Sequence[Pixels]], Iterable[ImageLogits]]
+"""Each image is (side, side, 3)."""
 
 
-def load_network(bundle: Bundle, device: torch.device) -> nn.Module:
+def load_runner(bundle: Bundle, device: str = "auto") -> Runner:
+    """The fastest way to run it there. On the CPU that spares the seconds of importing torch."""
+    if not (bundle.description.paper_configuration or _is_a_gpu(device)):
+        from triage.onnx_runner import OnnxRunner
+
+        tensors = safetensors.numpy.load_file(bundle.folder / WEIGHTS)
+        return OnnxRunner(tensors, bundle.description.side)
+    from triage.devices import choose_device
+    from triage.torch_runner import TorchRunner, load_network
+
+    return TorchRunner(load_network(bundle, choose_device(device)))
+
+
+def _is_a_gpu(device: str) -> bool:
+    if device != "auto":
+        return device != "cpu"
     try:
-        # On the meta device no time goes into random weights, and none can be left behind.
-        with torch.device("meta"):
-            network = _untrained(bundle.description)
-        network.load_state_dict(safetensors.torch.load_file(bundle.folder / WEIGHTS), assign=True)
-    except (RuntimeError, safetensors.SafetensorError) as error:
-        raise BundleError(f"the weights in {bundle.folder} do not fit its backbone") from error
-    network.to(device, torch.float32, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    return network.eval()
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    from triage.devices import choose_device
 
-
-@torch.inference_mode()
-def infer(network: nn.Module, images: Sequence[NDArray[np.uint8]]) -> list[ImageLogits]:
-    """Each image is (side, side, 3). Memory does not grow with their number."""
-    device = next(network.parameters()).device
-    step = _IMAGES_AT_ONCE[device.type]
-    rows: list[ImageLogits] = []
-    for start in range(0, len(images), step):
-        batch = torch.from_numpy(np.stack(images[start : start + step])).to(device)
-        rows += rows_of(network(batch.permute(0, 3, 1, 2)))
-    return rows
-
-
-def rows_of(logits: Logits) -> list[ImageLogits]:
-    outputs = (output.cpu().numpy() for output in logits)
-    return [ImageLogits(*row) for row in zip(*outputs, strict=True)]
-
-
-def _untrained(model: Description) -> nn.Module:
-    if model.paper_configuration:
-        return PaperNetwork(model.paper_configuration, model.palette)
-    return LesionNetwork(model.backbone)
+    return choose_device(device).type == "cuda"

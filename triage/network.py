@@ -1,4 +1,4 @@
-"""The one network: patterns and where they are, the diagnosis, and the kind of image."""
+"""The one network: patterns and where they are, the diagnosis, the outline, the kind of image."""
 
 import math
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
+from triage.heads import OutlineHead, Strangeness
 from triage.images.modality import Modality
 
 
@@ -24,6 +25,10 @@ class Logits(NamedTuple):
     """(images, 12)"""
     modality: Tensor
     """(images, 2)"""
+    outline: Tensor
+    """(images, side / 4, side / 4); empty from a network that finds none."""
+    strangeness: Tensor
+    """(images,)"""
 
 
 def register_normalisation(network: nn.Module, pretrained: Mapping[str, Any]) -> None:
@@ -33,7 +38,7 @@ def register_normalisation(network: nn.Module, pretrained: Mapping[str, Any]) ->
 
 
 class LesionNetwork(nn.Module):
-    """A timm backbone with three heads.
+    """A timm backbone with a head for each output.
 
     A pattern's logit is the soft maximum of its map and nothing else, so the map is the evidence
     that the probability rests on.
@@ -48,34 +53,46 @@ class LesionNetwork(nn.Module):
             backbone,
             pretrained=pretrained,
             features_only=True,
-            out_indices=(-2, -1),
+            out_indices=(-3, -2, -1),
             drop_path_rate=drop_path,
         )
         self.backbone = trunk
-        fine, coarse = trunk.feature_info.channels()
+        _, fine, coarse = channels = trunk.feature_info.channels()
         register_normalisation(self, trunk.pretrained_cfg)
         self.fine_patterns = nn.Sequential(LayerNorm2d(fine), nn.Conv2d(fine, len(Pattern), 1))
         self.coarse_patterns = nn.Sequential(
             LayerNorm2d(coarse), nn.Conv2d(coarse, len(Pattern), 1)
         )
+        # It starts as the plain mean, and learns to favour a lesion that is small in the frame.
+        self.attention = nn.Sequential(LayerNorm2d(coarse), nn.Conv2d(coarse, 1, 1, bias=False))
+        nn.init.zeros_(self.attention.get_parameter("1.weight"))
         self.summary = nn.LayerNorm(coarse)
         self.diagnoses = nn.Linear(coarse, len(Diagnosis))
         self.modality = nn.Linear(coarse, len(Modality))
+        self.outline = OutlineHead(channels)
+        self.strangeness = Strangeness(channels)
 
     def forward(self, pixels: Tensor) -> Logits:
         """`pixels` is (images, 3, side, side), in sRGB from 0 to 255."""
-        scaled = ((pixels - self.mean) / self.std).contiguous(memory_format=torch.channels_last)
-        fine, coarse = (features.float() for features in self.backbone(scaled))
+        _, fine, coarse = stages = self.stages(pixels)
         # The heads cost next to nothing, and half-precision logits would tie many cases.
         with torch.autocast(pixels.device.type, enabled=False):
             maps = self.fine_patterns(fine) + functional.interpolate(
                 self.coarse_patterns(coarse), size=fine.shape[2:], mode="bilinear"
             )
             cells = maps.flatten(2)
-            summary = self.summary(coarse.mean((2, 3)))
+            attention = self.attention(coarse).flatten(2).softmax(2)
+            summary = self.summary((coarse.flatten(2) * attention).sum(2))
             return Logits(
                 patterns=cells.logsumexp(2) - math.log(cells.shape[2]),
                 pattern_maps=maps,
                 diagnoses=self.diagnoses(summary),
                 modality=self.modality(summary),
+                outline=self.outline(stages),
+                strangeness=self.strangeness(stages),
             )
+
+    def stages(self, pixels: Tensor) -> list[Tensor]:
+        """The backbone's features at an eighth, a sixteenth and a thirty-second of the side."""
+        scaled = ((pixels - self.mean) / self.std).contiguous(memory_format=torch.channels_last)
+        return [features.float() for features in self.backbone(scaled)]

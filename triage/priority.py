@@ -1,12 +1,11 @@
 """How soon a case should be read, and why."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 from triage.context import Context
-from triage.diagnoses import Risk
-from triage.findings import Findings, Score
+from triage.diagnoses import Diagnosis, Risk
+from triage.findings import SUSPECTED_FROM, Findings, Score
 from triage.images.modality import Modality
 from triage.sites import Sites
 
@@ -14,7 +13,7 @@ ADULT_AGE = 18
 
 _RULE_IS_MET = "the BCC rule is met"
 _URGENT_RISKS = (Risk.MELANOMA, Risk.SCC, Risk.OTHER_MALIGNANT)
-_DANGER_WEIGHTS = {
+DANGER_WEIGHTS = {
     Risk.MELANOMA: 1.0,
     Risk.OTHER_MALIGNANT: 0.8,
     Risk.SCC: 0.6,
@@ -36,6 +35,9 @@ class Priority(StrEnum):
         return list(Priority).index(self)
 
 
+DAYS_TO_READ = {Priority.URGENT: 2, Priority.UNASSESSED: 3, Priority.SOON: 7, Priority.ROUTINE: 28}
+
+
 @dataclass(frozen=True)
 class Verdict:
     priority: Priority
@@ -55,7 +57,7 @@ def prioritise(findings: Findings | None, context: Context, sites: Sites) -> Ver
         return Verdict(priority, "; ".join([*marked, unknown]), None)
 
     risk = findings.risk
-    danger = sum(weight * risk[kind].probability for kind, weight in _DANGER_WEIGHTS.items())
+    danger = sum(weight * risk[kind].probability for kind, weight in DANGER_WEIGHTS.items())
 
     def suspected(*kinds: Risk) -> list[str]:
         likeliest_first = sorted(kinds, key=lambda kind: -risk[kind].probability)
@@ -66,10 +68,13 @@ def prioritise(findings: Findings | None, context: Context, sites: Sites) -> Ver
     lesser = bcc + suspected(Risk.SCC_IN_SITU)
     if bcc and sites.is_high_risk(context.site):
         urgent.append(f"{lesser.pop(0)} at a high-risk site ({context.site})")
-    likeliest = max(_DANGER_WEIGHTS, key=lambda kind: risk[kind].probability).label
+    likeliest = max(DANGER_WEIGHTS, key=lambda kind: risk[kind].probability).label
     any_cancer = [f"{reason}, chiefly {likeliest}" for reason in suspected(Risk.MALIGNANT)]
     soon = lesser or ([] if urgent else any_cancer)
-    soon += _outvoted(findings, risk)
+    soon += _outvoted(findings)
+    lost = [i for i in findings.images if i.problem and i.modality is Modality.DERMOSCOPIC]
+    if lost and findings.patterns is None:
+        soon.append("its dermoscopy could not be assessed")
     if context.age is not None and context.age < ADULT_AGE:
         soon.append(f"the model has seen few children (age {context.age})")
     if sites.is_unfamiliar(context.site):
@@ -86,6 +91,13 @@ def prioritise(findings: Findings | None, context: Context, sites: Sites) -> Ver
     )
 
 
+def known_cancer(diagnosis: Diagnosis, reason: str) -> Verdict:
+    """For a cancer that a person has found or suspects."""
+    risk = Risk(diagnosis)
+    priority = Priority.URGENT if risk in _URGENT_RISKS else Priority.SOON
+    return Verdict(priority, f"{reason} {risk.label}", DANGER_WEIGHTS[risk])
+
+
 def percent(probability: float) -> str:
     """Never 0% or 100%, which would claim a certainty that the model does not have."""
     if probability < 0.001:
@@ -95,22 +107,21 @@ def percent(probability: float) -> str:
     return f"{probability:.1%}" if probability < 0.0995 else f"{probability:.0%}"
 
 
-def _outvoted(findings: Findings, risk: Mapping[Risk, Score]) -> list[str]:
-    """A photograph that calm dermoscopy has outweighed still keeps its case out of `routine`."""
-    alone = {kind: findings.alone(kind, Modality.CLINICAL) for kind in _URGENT_RISKS}
+def _outvoted(findings: Findings) -> list[str]:
+    """A worrying photograph that the rest has outweighed still keeps its case out of `routine`."""
     return [
         f"the photograph alone could be {kind.label} (risk {percent(probability)})"
-        for kind, probability in alone.items()
-        if probability >= risk[kind].threshold and not findings.suspects(kind)
+        for kind in _URGENT_RISKS
+        if (probability := findings.alone(kind, Modality.CLINICAL)) and not findings.suspects(kind)
     ]
 
 
 def _suspicion(findings: Findings, kind: Risk, score: Score) -> str:
     probability, basis = score.probability, ""
-    if not score.reached:
-        probability, basis = findings.alone(kind, Modality.DERMOSCOPIC), " on dermoscopy alone"
+    if not score.reached and (alone := findings.alone(kind, Modality.DERMOSCOPIC)):
+        probability, basis = alone, " on dermoscopy alone"
     name = "skin cancer" if kind is Risk.MALIGNANT else kind.label
-    verb = "is suspected" if probability >= 0.25 else "cannot be ruled out"
+    verb = "is suspected" if probability >= SUSPECTED_FROM else "cannot be ruled out"
     return (
         f"{name} {verb} (risk {percent(probability)}{basis}, threshold {percent(score.threshold)})"
     )

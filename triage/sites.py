@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 
 from triage.tables import keyword
@@ -22,13 +23,46 @@ UNFAMILIAR = (
     *("conjunctiva", "genital", "genitalia", "vulva", "vulval", "vulvar", "labia", "vagina"),
     *("penis", "penile", "glans", "anal", "anus", "perianal"),
 )
-ORDINARY = (
-    *("trunk", "torso", "back", "chest", "breast", "abdomen", "flank", "buttock", "hip", "groin"),
-    *("extremity", "limb", "shoulder", "axilla", "arm", "forearm", "elbow", "wrist", "hand"),
-    *("palm", "finger", "thumb", "leg", "thigh", "knee", "shin", "calf", "ankle", "foot", "feet"),
-    *("sole", "heel", "toe", "neck", "scalp", "forehead", "temple", "cheek", "chin", "jaw"),
+_HEAD = ("neck", "scalp", "forehead", "temple", "cheek", "chin", "jaw")
+_TRUNK = ("trunk", "torso", "back", "chest", "breast", "abdomen", "flank", "buttock", "groin")
+_ARM = ("shoulder", "axilla", "arm", "forearm", "elbow", "wrist", "hand", "palm", "finger", "thumb")
+_LEG = (
+    "hip",
+    "leg",
+    "thigh",
+    "knee",
+    "shin",
+    "calf",
+    "ankle",
+    "foot",
+    "feet",
+    "sole",
+    "heel",
+    "toe",
 )
+ORDINARY = (*_HEAD, *_TRUNK, *_ARM, *_LEG, "extremity", "limb")
 _REGIONS_WITH_HIGH_RISK_SITES = ("head", "face", "facial")
+
+
+class Region(StrEnum):
+    HEAD = "head"
+    TRUNK = "trunk"
+    ARM = "arm"
+    LEG = "leg"
+
+
+_WORDS_FOR = {
+    Region.HEAD: (*_HEAD, *_REGIONS_WITH_HIGH_RISK_SITES, *HIGH_RISK),
+    Region.TRUNK: _TRUNK,
+    Region.ARM: (*_ARM, "upper extremity", "upper limb"),
+    Region.LEG: (*_LEG, "lower extremity", "lower limb"),
+}
+
+
+def region_of(site: str | None) -> Region | None:
+    """As a model learned it, so no setting changes it. None unless exactly one region is named."""
+    named = [region for region, words in _WORDS_FOR.items() if _mentions(site, words)]
+    return named[0] if len(named) == 1 else None
 
 
 @dataclass(frozen=True)
@@ -55,11 +89,12 @@ class Sites:
 
 
 @cache
-def _keywords(names: tuple[str, ...]) -> list[str]:
-    return [keyword(name) for name in names]
+def _any_of(names: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(f"_({'|'.join(map(keyword, names))})s?_")
 
 
 def _mentions(site: str | None, names: tuple[str, ...]) -> bool:
-    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", site or "")
-    words = f"_{keyword(spaced)}_{keyword(site or '')}_"
-    return any(f"_{name}_" in words or f"_{name}s_" in words for name in _keywords(names))
+    if not site or not names:
+        return False
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", site)
+    return bool(_any_of(names).search(f"_{keyword(spaced)}_{keyword(site)}_"))

@@ -33,6 +33,11 @@ def keyword(text: str) -> str:
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", text).casefold()).strip("_")
 
 
+def meanings(**words: str) -> dict[str, str]:
+    """From `yes="y true"` to each of the three words standing for "yes"."""
+    return {word: name for name, others in words.items() for word in (name, *others.split())}
+
+
 def is_given(cell: str | None) -> bool:
     """False for an empty cell, and for the ways in which people write one."""
     return keyword(cell or "") not in _NOTHING

@@ -2,13 +2,17 @@
 
 import logging
 import time
-import traceback
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import partial
 
 from triage.assessor import Assessor, PreparedImage
-from worker.cases import Assessment, CaseImage
+from triage.cores import CORES
+from triage.errors import DeviceError
+from triage.findings import Findings
+from triage.images.quality import UNREADABLE_ADVICE, Flaw
+from worker.cases import CaseImage
 from worker.client import Client
 from worker.errors import DatabaseError, StorageError
 from worker.leases import renewing
@@ -16,8 +20,8 @@ from worker.results import record_assessments, record_delay, record_failure
 from worker.store import jobs
 
 MAX_ATTEMPTS = 4
-_AFTER_A_CRASH = timedelta(seconds=1)
-_AFTER_A_STORAGE_FAULT = timedelta(seconds=15)
+_FIRST_BACKOFF, _LONGEST_BACKOFF = timedelta(seconds=1), timedelta(minutes=1)
+_PAUSES_FOR_THE_DATABASE = (0.5, 1, 2, 4, 8, 15)
 
 _log = logging.getLogger(__name__)
 
@@ -27,12 +31,14 @@ def assess_batch(
 ) -> int:
     """Returns the number of jobs claimed. `more_waiting` is called first if the batch is full."""
     settings, database = client.settings, client.database
-    lease = timedelta(seconds=settings.lease_seconds)
-    claimed = database.write(partial(jobs.claim, most=settings.batch_size, lease=lease))
+    lease, version = timedelta(seconds=settings.lease_seconds), assessor.bundle.version
+    claimed = database.write(
+        partial(jobs.claim, version=version, most=settings.batch_size, lease=lease)
+    )
     if not claimed:
         return 0
     if claimed[0].attempts > MAX_ATTEMPTS:
-        _log.error("case_given_up attempts=%d", MAX_ATTEMPTS)
+        _log.error("case_given_up", extra={"attempts": MAX_ATTEMPTS})
         database.write(partial(record_failure, job=claimed[0], settings=settings))
         return 1
 
@@ -40,52 +46,73 @@ def assess_batch(
         with renewing(database, claimed, lease):
             if len(claimed) == settings.batch_size:
                 more_waiting()
-            _assess(client, assessor, claimed)
+            started = time.perf_counter()
+            committed = _commit(client, _assess(client, assessor, claimed))
+        seconds = round(time.perf_counter() - started, 3)
+        counts = {"claimed": len(claimed), "committed": committed}
+        _log.info("batch_assessed", extra={**counts, "seconds": seconds, "model": version})
     except DatabaseError:
         raise
-    except Exception as error:
-        # The exception's text could quote a case; its type and place are enough to find it.
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        _log.error("batch_failed error=%s at=%s:%s", type(error).__name__, frame[0], frame[1])
-        database.write(partial(jobs.put_back, held=claimed, delay=_AFTER_A_CRASH, blame=True))
+    except DeviceError:
+        _delay(client, claimed, "cannot run the model")
+        raise
+    except Exception:
+        _log.exception("batch_failed")
+        delay = _backoff(claimed[0].attempts - 1)
+        database.write(partial(jobs.put_back, held=claimed, delay=delay, blame=True))
     except (KeyboardInterrupt, SystemExit):
         database.write(partial(jobs.put_back, held=claimed, delay=timedelta(0), blame=False))
         raise
     return len(claimed)
 
 
-def _assess(client: Client, assessor: Assessor, claimed: Sequence[jobs.Job]) -> None:
-    started = time.perf_counter()
-    ready, prepared = [], []
-    for job in claimed:
+def _assess(
+    client: Client, assessor: Assessor, claimed: Sequence[jobs.Job]
+) -> list[tuple[jobs.Job, Findings]]:
+    def prepare(job: jobs.Job) -> list[PreparedImage] | None:
         try:
-            prepared.append([_prepare(client, assessor, image) for image in job.images])
-            ready.append(job)
+            return [_prepare(client, assessor, image) for image in job.case.images]
         except StorageError as error:
-            _log.error("image_store_failed cause=%s", error)
-            client.database.write(
-                partial(
-                    record_delay, job=job, delay=_AFTER_A_STORAGE_FAULT, settings=client.settings
-                )
-            )
-    if not ready:
-        return
-    results = [
-        (job, Assessment(job.revision, assessor.bundle.version, findings))
-        for job, findings in zip(ready, assessor.assess(prepared), strict=True)
-    ]
-    committed = client.database.write(
-        partial(record_assessments, results=results, settings=client.settings)
-    )
-    _log.info(
-        "batch_assessed claimed=%d committed=%d seconds=%.2f",
-        len(claimed),
-        committed,
-        time.perf_counter() - started,
-    )
+            _log.error("image_store_failed", extra={"cause": str(error)})
+            return None
+
+    new = [job for job in claimed if not job.known]
+    with ThreadPoolExecutor(CORES) as pool:
+        outcomes = list(zip(new, pool.map(prepare, new), strict=True))
+    ready = [job for job, images in outcomes if images is not None]
+    prepared = [images for _, images in outcomes if images is not None]
+    unreadable = [job for job, images in outcomes if images is None]
+    if unreadable:
+        _delay(client, unreadable, "cannot read its images (if they are lost, send them again)")
+    found = assessor.assess(prepared, [job.case.context for job in ready])
+    return [(job, job.known) for job in claimed if job.known] + list(zip(ready, found, strict=True))
 
 
 def _prepare(client: Client, assessor: Assessor, image: CaseImage) -> PreparedImage:
     if image.digest is None:
-        return PreparedImage(image.modality, problem=image.problem)
-    return assessor.prepare(client.files.get_image(image.digest), image.modality)
+        return PreparedImage(image.modality, flaw=Flaw(image.problem or "", UNREADABLE_ADVICE))
+    mask = client.files.get_image(image.mask) if image.mask else None
+    return assessor.prepare(client.files.get_image(image.digest), image.modality, mask)
+
+
+def _commit(client: Client, results: Sequence[tuple[jobs.Job, Findings]]) -> int:
+    """Waits out a restart of the database, which would otherwise cost each case an attempt."""
+    if not results:
+        return 0
+    work = partial(record_assessments, results=results, settings=client.settings)
+    for pause in _PAUSES_FOR_THE_DATABASE:
+        try:
+            return client.database.write(work)
+        except DatabaseError as error:
+            _log.warning("commit_postponed", extra={"cause": str(error)})
+            time.sleep(pause)
+    return client.database.write(work)
+
+
+def _delay(client: Client, held: Sequence[jobs.Job], cause: str) -> None:
+    delay = _backoff(min(job.delays for job in held))
+    client.database.write(lambda c: record_delay(c, held, delay, cause, client.settings))
+
+
+def _backoff(failures: int) -> timedelta:
+    return min(_FIRST_BACKOFF * (1 << min(failures, 16)), _LONGEST_BACKOFF)

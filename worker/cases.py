@@ -26,6 +26,12 @@ class CaseImage:
     modality: Modality | None = None
     digest: str | None = None
     problem: str | None = None
+    mask: str | None = None
+    """The digest of the sender's own outline of the lesion."""
+
+    @property
+    def files(self) -> list[str]:
+        return [digest for digest in (self.digest, self.mask) if digest]
 
 
 @dataclass(frozen=True)
@@ -61,3 +67,15 @@ class Case:
     assessment: Assessment | None = None
     place: Place | None = None
     closed_at: datetime | None = None
+    sender: str | None = None
+    """The intake account that referred it, if it came through the API."""
+    checked_by: str | None = None
+    """The last model to have tried this revision, whatever came of it."""
+    retake_due_at: datetime | None = None
+    """Set while the case waits for the image that a reader asked for."""
+    second_look: str | None = None
+    """Why a case that was dealt with should be read again."""
+    review_id: int | None = None
+    histology: str | None = None
+    suspicion: str | None = None
+    """A cancer that a reader named when asking for a retake or a second opinion."""

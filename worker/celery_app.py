@@ -1,32 +1,35 @@
-"""The Celery worker and scheduler. Their one task assesses a batch, whatever it holds."""
+"""The Celery worker and scheduler. Their one task takes whatever work is next."""
 
 import logging
 import os
 import socket
-from concurrent.futures import ProcessPoolExecutor
+import threading
+import time
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from celery import Celery, signals
 
 from triage.errors import TriageError
-from worker.active_model import ActiveModel
 from worker.client import Client
 from worker.doorbell import QUEUE, TASK, Doorbell
+from worker.nightly import keep_time
+from worker.settings import Settings
+from worker.working import Worker
 
 SWEEP_SECONDS = 15
-BATCH_TIME_LIMIT_SECONDS = 600
+_TASK_SECONDS = 2
+"""A task takes no further batch after this, so that a shutdown is prompt."""
 
 _log = logging.getLogger(__name__)
 
 
-def run_worker(broker_url: str, device: str) -> int:
+def run_worker(broker_url: str, settings: Settings) -> int:
     """Returns the exit status. This process never imports torch, so forking from it is safe."""
-    if device.startswith("cuda"):
-        with ProcessPoolExecutor(1) as elsewhere:
-            elsewhere.submit(_check_device, device).result()
     app = _app(broker_url)
-    app.task(name=TASK)(_assess_batch)
+    app.task(name=TASK, time_limit=settings.batch_seconds + _TASK_SECONDS)(_work)
+    signals.worker_process_init.connect(_begin)
     signals.worker_ready.connect(lambda **_: Doorbell(broker_url).ring(), weak=False)
     worker = app.Worker(
         pool_cls="prefork",
@@ -41,12 +44,13 @@ def run_worker(broker_url: str, device: str) -> int:
     return int(worker.exitcode or 0)
 
 
-def run_scheduler(broker_url: str) -> None:
+def run_scheduler(broker_url: str, settings: Settings) -> None:
     """Rings at every sweep, which finds cases whose message was lost or whose lease ran out."""
     app = _app(broker_url)
     app.conf.beat_schedule = {"sweep": {"task": TASK, "schedule": SWEEP_SECONDS}}
     Doorbell(broker_url).ring()
-    _log.info("scheduler_ready sweep_seconds=%d", SWEEP_SECONDS)
+    keep_time(settings, threading.Event())
+    _log.info("scheduler_ready", extra={"reprocess_at": settings.reprocess_at})
     # The plain scheduler keeps no file. The default one would write to the working directory.
     app.Beat(scheduler="celery.beat:Scheduler", quiet=True).run()
 
@@ -67,7 +71,8 @@ def _app(broker_url: str) -> Celery:
         },
         task_default_queue=QUEUE,
         task_ignore_result=True,
-        task_time_limit=BATCH_TIME_LIMIT_SECONDS,
+        # A new child connects to the database and the broker before it reports for work.
+        worker_proc_alive_timeout=60,
         # A busy worker must not hold a ring that an idle one could answer. A prefetch count of one
         # would do that too, but an acknowledgement lost to a Redis restart uses it up for good.
         worker_disable_prefetch=True,
@@ -83,25 +88,32 @@ def _keep_logging(**_: Any) -> None:
     pass
 
 
-def _check_device(name: str) -> None:
-    from triage.devices import choose_device
-
-    choose_device(name)
-
-
 @cache
-def _this_process() -> tuple[Client, ActiveModel]:
-    """Made on first use in the pool's child: loading takes longer than Celery lets it start."""
-    client = Client()
-    return client, ActiveModel(client)
+def _this_process() -> Worker:
+    """In the pool's child, since neither a connection nor a loaded model may cross a fork."""
+    worker = Worker(Client())
+    worker.report_alive_from_now_on()
+    return worker
 
 
-def _assess_batch() -> None:
-    from worker.batches import assess_batch
+def _begin(**_: Any) -> None:
+    """A new child reports itself alive, and rings: its predecessor may have left work behind."""
+    with suppress(TriageError):
+        _this_process().client.ring()
 
+
+def _work() -> None:
     try:
-        client, model = _this_process()
-        if assess_batch(client, model.assessor(), more_waiting=client.ring):
-            client.ring()
+        worker = _this_process()
+        until = time.monotonic() + _TASK_SECONDS
+        # Only the first full batch rings for help, or rings would pile up in a long backlog.
+        busy = worker.step(more_waiting=worker.client.ring)
+        while busy and time.monotonic() < until:
+            busy = worker.step()
+        if busy:
+            worker.client.ring()
     except TriageError as error:
-        _log.error("batch_postponed cause=%s", error)
+        _log.error("batch_postponed", extra={"cause": str(error)})
+    # Celery would log its text, which can quote a case.
+    except Exception:
+        _log.exception("batch_failed")

@@ -7,29 +7,24 @@ with Client() as client:
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
-from os import PathLike
-from typing import TYPE_CHECKING, Any, BinaryIO, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from sqlalchemy import Connection
-
-from triage.images.limits import MAX_BYTES
-from worker.errors import ConflictError, ReferralError, UnknownCaseError
-from worker.intake.fields import MAX_NOTE, storable
-from worker.intake.referrals import Attachment, Referral
+from worker.closing import local_user, set_closed
+from worker.errors import ConflictError, ReferralError
+from worker.intake.fields import storable
+from worker.intake.referrals import Attachment, Referral, Source
 from worker.intake.submission import Outcome, Receipt, submit
 from worker.settings import load_settings
-from worker.store import cases
-from worker.store.database import now
 from worker.store.files import FileStore
 from worker.store.schema import open_database
-from worker.store.worklist import Entry, read_case, read_worklist
+from worker.store.worklist import Entry, read_case, read_second_looks, read_worklist
 
 if TYPE_CHECKING:
     from worker.doorbell import Doorbell
 
 __all__ = ["Attachment", "Client", "ConflictError", "Outcome", "Receipt", "Referral"]
 
-Image = Attachment | str | PathLike[str] | bytes | BinaryIO
+Image = Attachment | Source
 
 _REFERRALS_A_TRANSACTION = 250
 
@@ -43,7 +38,7 @@ class Client:
     def __init__(self, **settings: Any) -> None:
         self.settings = load_settings(**settings)
         self.database = open_database(self.settings.database)
-        self.files = FileStore(self.settings.store_folder)
+        self.files = FileStore(self.settings.store_location, self.database)
 
     def __enter__(self) -> Self:
         return self
@@ -75,7 +70,7 @@ class Client:
             "referred_at": referred_at,
         }
         several = images if isinstance(images, list | tuple) else [images]
-        attachments = [_attachment(image) for image in several]
+        attachments = [i if isinstance(i, Attachment) else Attachment(i) for i in several]
         name = "" if case_id is None else str(case_id)
         (answer,) = self.submit_many([Referral(name, attachments, [fields])])
         if isinstance(answer, ReferralError):
@@ -95,6 +90,10 @@ class Client:
         """The open cases in reading order."""
         with self.database.reading() as connection:
             return read_worklist(connection, limit)
+
+    def second_looks(self) -> list[Entry]:
+        """Closed cases that now look more dangerous. Closing one again settles it."""
+        return self.database.read(read_second_looks)
 
     def case(self, case_id: str) -> Entry:
         """One case, open or closed, with its `assessments` and `history`."""
@@ -123,25 +122,4 @@ class Client:
 
     def _set_closed(self, case_id: str, closed: bool, reason: str | None) -> bool:
         case_id = storable(case_id.strip())
-        detail = {"reason": storable(reason)[:MAX_NOTE]} if reason else {}
-
-        def change(connection: Connection) -> bool:
-            if not (case := cases.lock_cases(connection, [case_id]).get(case_id)):
-                raise UnknownCaseError(f"there is no case {case_id!r}")
-            if closed == (case.closed_at is not None):
-                return False
-            at = now(connection)
-            cases.set_closed_at(connection, case_id, at if closed else None)
-            event = cases.Event(case_id, "closed" if closed else "reopened", detail)
-            cases.append_events(connection, [event], at)
-            return True
-
-        return self.database.write(change)
-
-
-def _attachment(image: Image) -> Attachment:
-    if isinstance(image, Attachment):
-        return image
-    if isinstance(image, str | PathLike | bytes):
-        return Attachment(image)
-    return Attachment(image.read(MAX_BYTES + 1))
+        return self.database.write(lambda c: set_closed(c, case_id, closed, reason, local_user()))

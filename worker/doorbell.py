@@ -28,6 +28,8 @@ class Doorbell:
                     TASK, queue=QUEUE, connection=connection, retry=False, ignore_result=True
                 )
         except (KombuError, RedisError, OSError) as error:
-            _log.warning("broker unreachable (%s); the next sweep finds the work", error)
+            _log.warning(
+                "broker_unreachable", extra={"cause": f"{error}; the next sweep finds the work"}
+            )
             return False
         return True

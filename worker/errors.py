@@ -29,3 +29,26 @@ class ConflictError(ReferralError):
 
 class UnknownCaseError(TriageError):
     """No case has this id."""
+
+    def __init__(self, case_id: str) -> None:
+        super().__init__(f"there is no case {case_id!r}")
+
+
+class ReviewError(TriageError):
+    """A reader's decision was not saved: it is incomplete, or the case has moved on."""
+
+
+class AccountError(TriageError):
+    """An account, password or token cannot be made or changed as asked."""
+
+
+class LoginError(TriageError):
+    """The name or the password is wrong. It never says which."""
+
+
+class ThrottledError(LoginError):
+    """There have been too many failed logins lately."""
+
+
+class ModelError(TriageError):
+    """The database has no such model, or it cannot take that role."""

@@ -23,7 +23,7 @@ def renewing(database: Database, held: Sequence[jobs.Job], lease: timedelta) -> 
                 database.write(lambda connection: jobs.renew(connection, held, lease))
             except DatabaseError as error:
                 # At worst the lease lapses, and the token keeps the result from counting twice.
-                _log.warning("lease_not_renewed cause=%s", error)
+                _log.warning("lease_not_renewed", extra={"cause": str(error)})
 
     thread = threading.Thread(target=renew_until_done, name="lease", daemon=True)
     thread.start()

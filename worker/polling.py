@@ -1,40 +1,73 @@
-"""Working through the queue with no broker, in this process."""
+"""A worker with no broker. A child process does the work, and is replaced if it dies or hangs."""
 
+import faulthandler
 import logging
+import multiprocessing
+import os
 import signal
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from worker.active_model import ActiveModel
+from triage.errors import TriageError
 from worker.client import Client
-from worker.errors import DatabaseError
-from worker.store import jobs
+from worker.logs import log_as_a_service
+from worker.nightly import keep_time
+from worker.settings import Settings
+from worker.working import Worker
 
-_IDLE_SECONDS = 0.25
-_AFTER_A_FAULT_SECONDS = 5
+_IDLE_SECONDS = 0.1
+_AFTER_A_FAULT_SECONDS = 3
 _log = logging.getLogger(__name__)
 
 
-def poll_once(client: Client, model: ActiveModel) -> bool:
-    """Assesses one batch if there is one. With nothing to do, torch is never imported."""
-    with client.database.reading() as connection:
-        if not jobs.any_available(connection):
-            return False
-    from worker.batches import assess_batch
+@contextmanager
+def polling(settings: Settings) -> Iterator[None]:
+    """Works through the queue, and keeps the nightly timetable. Leaving lets the batch finish."""
+    done = threading.Event()
+    supervisor = threading.Thread(target=_supervise, args=(settings, done), name="supervisor")
+    supervisor.start()
+    keep_time(settings, done)
+    try:
+        yield
+    finally:
+        done.set()
+        supervisor.join()
 
-    return assess_batch(client, model.assessor()) > 0
+
+def _supervise(settings: Settings, done: threading.Event) -> None:
+    while not done.is_set():
+        spawn = multiprocessing.get_context("spawn")
+        child = spawn.Process(target=_poll, args=(settings, os.getpid()))
+        child.start()
+        while child.is_alive() and not done.wait(0.2):
+            pass
+        child.terminate()
+        child.join()
+        if not done.is_set():
+            _log.error("worker_lost", extra={"exit_status": child.exitcode})
+            done.wait(1)
 
 
-def poll_until_stopped(client: Client, model: ActiveModel) -> None:
-    """SIGTERM and Ctrl-C let the batch in hand finish."""
+def _poll(settings: Settings, parent: int) -> None:
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
-    model.assessor()
-    _log.info("worker_ready broker=none")
-    while not stop.is_set():
+    log_as_a_service()
+    worker = None
+    while not stop.is_set() and os.getppid() == parent:
+        # This needs no interpreter lock, so it also ends a decoder that hangs while holding it.
+        faulthandler.dump_traceback_later(settings.batch_seconds, exit=True)
         try:
-            if not poll_once(client, model):
-                stop.wait(_IDLE_SECONDS)
-        except DatabaseError as error:
-            _log.error("batch_postponed cause=%s", error)
-            stop.wait(_AFTER_A_FAULT_SECONDS)
+            if worker is None:
+                worker = Worker(Client(**dict(settings)))
+                worker.report_alive_from_now_on()
+                worker.warm_up()
+                _log.info("worker_ready")
+            pause = 0 if worker.step_if_needed() else _IDLE_SECONDS
+        except TriageError as error:
+            _log.error("batch_postponed", extra={"cause": str(error)})
+            pause = _AFTER_A_FAULT_SECONDS
+        faulthandler.cancel_dump_traceback_later()
+        time.sleep(pause)

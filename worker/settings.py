@@ -2,7 +2,7 @@
 
 import os
 import re
-from datetime import timedelta
+from datetime import time, timedelta
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -14,7 +14,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from triage.priority import Priority
+from triage.priority import DAYS_TO_READ, Priority
 from triage.sites import HIGH_RISK, ORDINARY, UNFAMILIAR, Sites
 from worker.errors import SettingsError
 
@@ -31,6 +31,19 @@ def _local_folder(value: Any) -> Any:
     return Path(value).expanduser().absolute() if value else None
 
 
+def _folder_or_bucket(value: Any) -> Any:
+    if value and "://" in str(value):
+        if not re.fullmatch(r"s3://[a-z0-9][a-z0-9.-]+(/[\w./-]*)?", str(value)):
+            raise ValueError("must be a folder, or like s3://bucket/prefix")
+        return str(value).rstrip("/")
+    return value and str(_local_folder(value))
+
+
+def _time_or_never(value: Any) -> Any:
+    text = str(value).strip().lower()
+    return None if text in ("never", "off", "none") else text.zfill(5)
+
+
 Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_words)]
 Folder = Annotated[Path, BeforeValidator(_local_folder)]
 Days = Annotated[float, Field(gt=0, le=3650)]
@@ -44,17 +57,22 @@ class Settings(BaseSettings):
     database_url: str | None = Field(None, repr=False)
     broker_url: str | None = Field(None, repr=False)
     data_dir: Folder = Field(default_factory=lambda: user_data_path("bcc-triage"))
-    image_store: Folder | None = None
+    image_store: Annotated[str | None, BeforeValidator(_folder_or_bucket)] = None
     model: Folder | None = None
     device: str = "auto"
     lease_seconds: float = Field(60, ge=1, le=86_400)
     batch_size: int = Field(16, ge=1, le=1024)
+    batch_seconds: float = Field(300, ge=1, le=86_400)
+    reprocess_at: Annotated[time | None, BeforeValidator(_time_or_never)] = time(2)
+    retention_days: float | None = Field(None, ge=1, le=50_000)
+    claim_minutes: float = Field(10, gt=0, le=1440)
     date_order: Literal["day-first", "month-first"] | None = None
 
-    urgent_days: Days = 2
-    unassessed_days: Days = 3
-    soon_days: Days = 7
-    routine_days: Days = 28
+    urgent_days: Days = DAYS_TO_READ[Priority.URGENT]
+    unassessed_days: Days = DAYS_TO_READ[Priority.UNASSESSED]
+    soon_days: Days = DAYS_TO_READ[Priority.SOON]
+    routine_days: Days = DAYS_TO_READ[Priority.ROUTINE]
+    retake_days: Days = 7
     high_risk_sites: Words = HIGH_RISK
     unfamiliar_sites: Words = UNFAMILIAR
     ordinary_sites: Words = ORDINARY
@@ -123,8 +141,8 @@ class Settings(BaseSettings):
         return url.set(drivername="sqlite" if sqlite else "postgresql+psycopg")
 
     @property
-    def store_folder(self) -> Path:
-        return self.image_store or self.data_dir
+    def store_location(self) -> str:
+        return self.image_store or str(self.data_dir)
 
     @property
     def sites(self) -> Sites:
@@ -139,6 +157,8 @@ def load_settings(**overrides: Any) -> Settings:
     for name in (name for name in os.environ if name.startswith("TRIAGE_")):
         typed = name.removeprefix("TRIAGE_").lower()
         meant = get_close_matches(typed, Settings.model_fields, n=1, cutoff=0.85)
+        if typed.endswith("_url") and not meant:
+            meant = ["broker_url" if "redis" in typed else "database_url"]
         # A misspelt database setting would send cases to a local file, where nobody looks.
         if meant and meant != [typed]:
             raise SettingsError(f"{name} is not a setting; TRIAGE_{meant[0].upper()} is")

@@ -25,10 +25,11 @@ class Service:
             cwd=self.folder,
         )
 
-    def start(self, command):
+    def start(self, *command, **env):
         with (self.folder / "service.log").open("ab") as log:
             process = subprocess.Popen(
-                [sys.executable, "-m", "worker", command],
+                [sys.executable, "-m", "worker", *map(str, command)],
+                env=os.environ | env,
                 stdout=log,
                 stderr=log,
                 cwd=self.folder,

@@ -1,29 +1,15 @@
 import csv
 import json
-import time
 
 import psutil
 import pytest
 from redis import Redis
-from sqlalchemy import text
 
-from tests.builders import jpeg
+from tests.builders import count, jpeg, wait_until
 from triage.diagnoses import Risk
 from worker.client import Attachment, Client, Referral
 from worker.doorbell import QUEUE
 from worker.examples import write_examples
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.03)
-
-
-def count(client, source):
-    with client.database.reading() as connection:
-        return connection.scalar(text(f"SELECT count(*) FROM {source}"))
 
 
 def all_done(client):

@@ -3,8 +3,8 @@ import csv
 import pytest
 
 from triage.dermoscopy.patterns import Pattern
+from triage.drawings import draw_lesion
 from triage.learning.recipe import Recipe
-from worker.examples import draw_lesion
 
 DRAWN = {
     "mole": ("nevus", [3, 0, 0, 0, 0, 0, 0]),
@@ -36,12 +36,5 @@ def labelled_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny_recipe():
-    return Recipe(
-        backbone="test_resnet",
-        pretrained=False,
-        frozen=(),
-        side=64,
-        epochs=12,
-        batch_size=12,
-        learning_rate=3e-3,
-    )
+    recipe = Recipe(backbone="test_resnet", pretrained=False, side=64, batch_size=12)
+    return recipe.adjusted(epochs=3, learning_rate=3e-3, pseudo_label_weight=0.3)

@@ -1,14 +1,26 @@
 import csv
+import os
+import random
 
+import numpy as np
 import pytest
+import skimage
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
 
-from tests.builders import jpeg
+from tests.builders import encode, jpeg, seen_alone
+from triage.context import Context
 from triage.devices import choose_device
 from triage.diagnoses import Risk
 from triage.errors import DeviceError
-from triage.findings import ImageFindings
 from triage.learning.calibrating import UNCALIBRATED
+from triage.learning.decoys import draw_decoy
+from triage.network import LesionNetwork
+from triage.priority import prioritise
+from triage.sites import Sites
+from triage.torch_runner import TorchRunner, load_network
 
 
 def risks(findings):
@@ -20,7 +32,7 @@ def test_a_result_does_not_depend_on_its_batch_mates(assessor):
     others = [[assessor.prepare(data, "clinical")] for data in (jpeg(), b"junk", jpeg("irregular"))]
     (alone,) = assessor.assess([case])
     together = assessor.assess([*others, [], case])
-    assert risks(together[-1]) == pytest.approx(risks(alone), abs=1e-4)
+    assert together[-1] == alone
     assert [found.risk is not None for found in together] == [True, False, True, False, True]
     assert "not a JPEG" in together[1].images[0].problem
 
@@ -50,12 +62,82 @@ def test_the_kind_of_a_real_image_is_recognised(assessor, shared_data):
 
 
 def test_good_views_do_not_dilute_a_worrying_one_of_the_same_kind():
-    def view(modality, risk):
-        return ImageFindings(modality=modality, risk=dict.fromkeys(Risk, risk))
+    views = [seen_alone("dermoscopic", bcc=0.8), *[seen_alone("dermoscopic", bcc=0.01)] * 5]
+    assert risks(UNCALIBRATED.read_case(views, Context()))[0] == pytest.approx(0.8, abs=1e-4)
+    both = UNCALIBRATED.read_case([*views, seen_alone("clinical", bcc=0.2)], Context())
+    assert risks(both)[0] == pytest.approx(0.5, abs=1e-3)
 
-    views = [view("dermoscopic", 0.8), *[view("dermoscopic", 0.0)] * 5]
-    assert risks(UNCALIBRATED.read_case(views))[0] == 0.8
-    assert risks(UNCALIBRATED.read_case([*views, view("clinical", 0.4)]))[0] == 0.6
+
+@given(
+    st.none() | st.integers(0, 125),
+    st.sampled_from([None, "female", "male", "other"]),
+    st.sampled_from([None, "nose", "calf", "back", "unheard of"]),
+    st.floats(0.11, 1),
+)
+def test_no_context_takes_a_suspected_melanoma_out_of_urgent(assessor, age, sex, site, risk):
+    context, calibration = (
+        Context(age=age, sex=sex, site=site),
+        assessor.bundle.description.calibration,
+    )
+    images = [seen_alone("dermoscopic", melanoma=risk), seen_alone("clinical", melanoma=0.001)]
+    assert prioritise(calibration.read_case(images, context), context, Sites()).priority == "urgent"
+
+
+def test_age_bears_on_the_risks_but_youth_never_lowers_melanomas(assessor):
+    case = [assessor.prepare(jpeg("mole"), "dermoscopic")]
+    young, unknown, old = assessor.assess([case] * 3, [Context(age=a) for a in (25, None, 80)])
+    assert risks(young)[0] < risks(unknown)[0] < risks(old)[0]
+    assert young.risk[Risk.MELANOMA] == unknown.risk[Risk.MELANOMA]
+
+
+def test_a_photograph_is_outlined_and_measured_and_a_supplied_mask_is_used(assessor):
+    mask = Image.new("1", (300, 225))
+    mask.paste(1, (30, 45, 150, 90))
+    masks = [None, encode(mask, "PNG"), encode(mask.resize((50, 200)), "PNG"), b"junk"]
+    found = assessor.assess([[assessor.prepare(jpeg("irregular"), "clinical", m)] for m in masks])
+    own, supplied, *unfit = (case.images[0] for case in found)
+    assert np.mean(own.outline, axis=0) == pytest.approx([0.5, 0.5], abs=0.1)
+    assert np.min(supplied.outline, axis=0) == pytest.approx([0.1, 0.2], abs=0.01)
+    assert np.max(supplied.outline, axis=0) == pytest.approx([0.5, 0.4], abs=0.01)
+    assert "compactness" in supplied.measurements.notable
+    assert (supplied.outline_supplied, unfit) == (True, [own, own])
+    assert risks(found[0]) == risks(found[1])
+
+
+def test_pictures_that_are_not_skin_are_left_out_with_advice(assessor):
+    chance = random.Random(99)
+    files = [encode(Image.fromarray(draw_decoy(chance, 400))) for _ in range(8)]
+    files.append(encode(Image.fromarray(skimage.data.astronaut())))
+    for found in assessor.assess([[assessor.prepare(data)] for data in files]):
+        assert found.risk is None
+        assert found.images[0].advice
+
+
+def test_no_landscape_or_test_card_is_taken_for_skin(assessor, shared_data):
+    paths = [path for path in (shared_data / "formats").iterdir() if path.suffix != ".csv"]
+    found = assessor.assess([[assessor.prepare(path.read_bytes())] for path in paths])
+    assert [path.name for path, case in zip(paths, found, strict=True) if case.risk] == []
+
+
+def test_eight_bits_agree_with_float32_and_report_to_nobody(assessor):
+    pixels = [assessor.prepare(jpeg(kind)).picture.pixels for kind in ("mole", "bcc")]
+    exact = TorchRunner(load_network(assessor.bundle, torch.device("cpu")), float32=True)
+    for fast, slow in zip(assessor.run(pixels), exact(pixels), strict=True):
+        assert np.abs(fast.diagnoses - slow.diagnoses).mean() < 0.3
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+
+
+def test_a_gpu_that_runs_out_of_memory_halves_its_batch():
+    network, sizes = LesionNetwork("test_resnet").eval(), []
+
+    def room_for_three(module, inputs):
+        sizes.append(len(inputs[0]))
+        if sizes[-1] > 3:
+            raise torch.OutOfMemoryError
+
+    network.register_forward_pre_hook(room_for_three)
+    assert len(TorchRunner(network)([np.zeros((32, 32, 3), np.uint8)] * 9)) == 9
+    assert sizes == [8, 4, 2, 2, 2, 2, 1]
 
 
 def test_a_gpu_that_is_not_there_is_an_error():

@@ -50,7 +50,7 @@ def test_altered_weights_are_an_error(folder):
         ({"validation_auc": 0.52}, "untrained"),
         ({"format": 99}, "format"),
         ({"backbone": "hf-hub:someone/model"}, "backbone"),
-        ({"backbone": "resnet18"}, "do not fit"),
+        ({"side": 128}, "another input size"),
         ({"calibration": {}}, "calibration"),
     ],
 )

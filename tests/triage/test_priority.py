@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.builders import findings, no_findings
+from tests.builders import findings, no_findings, seen_alone
 from triage.context import Context
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
 from triage.findings import ImageFindings
 from triage.priority import percent, prioritise
-from triage.sites import Sites
+from triage.sites import Sites, region_of
 
 
 def verdict(found, **context):
@@ -56,14 +56,14 @@ def test_an_urgent_case_still_names_its_other_reasons():
 
 
 def test_an_outvoted_photograph_keeps_its_case_out_of_routine():
-    photograph = ImageFindings(modality="clinical", risk=dict.fromkeys(Risk, 0) | {"melanoma": 0.3})
+    photograph = seen_alone("clinical", melanoma=0.3)
     result = verdict(findings().model_copy(update={"images": (photograph,)}))
     assert result.priority == "soon"
     assert "photograph alone could be melanoma" in result.reason
 
 
 def test_a_calm_photograph_does_not_undo_worrying_dermoscopy():
-    dermoscopy = ImageFindings(modality="dermoscopic", risk=dict.fromkeys(Risk, 0) | {"scc": 0.3})
+    dermoscopy = seen_alone("dermoscopic", scc=0.3)
     result = verdict(findings(scc=0.18).model_copy(update={"images": (dermoscopy,)}))
     assert result.priority == "urgent"
     assert "risk 30% on dermoscopy alone" in result.reason
@@ -113,3 +113,18 @@ def test_percentages_claim_no_certainty(probability, text):
 )
 def test_sites_are_matched_by_whole_words(site, high_risk, vague):
     assert (Sites().is_high_risk(site), Sites().is_vague(site)) == (high_risk, vague)
+
+
+@pytest.mark.parametrize(
+    ("site", "region"),
+    [("Left ear", "head"), ("upper_extremity", "arm"), ("back of the hand", None), ("limb", None)],
+)
+def test_a_site_gives_a_region_only_if_it_names_one(site, region):
+    assert region_of(site) == region
+
+
+@pytest.mark.parametrize(("lost", "priority"), [("dermoscopic", "soon"), (None, "routine")])
+def test_a_calm_photograph_does_not_stand_in_for_dermoscopy_that_was_left_out(lost, priority):
+    found = findings(dermoscopy=False)
+    images = (*found.images, ImageFindings(modality=lost, problem="it is blurred"))
+    assert verdict(found.model_copy(update={"images": images})).priority == priority

@@ -1,22 +1,23 @@
-import json
 import shutil
 from datetime import timedelta
 from functools import partial
 
 import pytest
 
-from tests.builders import claim, jpeg
-from triage.bundle import DESCRIPTION, SHIPPED, read_bundle
-from worker import batches
-from worker.active_model import ActiveModel, promote
+from tests.builders import claim, give_role, invoke, jpeg
+from triage.bundle import read_bundle
+from triage.errors import DeviceError
+from worker import batches, logs
 from worker.client import Client
-from worker.store import models
+from worker.errors import DatabaseError
+from worker.store import workers
+from worker.working import Worker
 
 
 @pytest.fixture
 def drain(client, assessor, monkeypatch):
-    client.database.write(partial(models.activate, version=assessor.bundle.version))
-    monkeypatch.setattr(batches, "_AFTER_A_CRASH", timedelta(0))
+    give_role(client, assessor.bundle.version)
+    monkeypatch.setattr(batches, "_FIRST_BACKOFF", timedelta(0))
 
     def drain():
         while batches.assess_batch(client, assessor):
@@ -41,10 +42,10 @@ def test_an_image_that_keeps_breaking_the_batch_goes_to_a_person(
 ):
     prepare = assessor.prepare
 
-    def choke_on_poison(data, modality):
+    def choke_on_poison(data, *more):
         if data == b"poison":
             raise RuntimeError("PATIENT DATA")
-        return prepare(data, modality)
+        return prepare(data, *more)
 
     monkeypatch.setattr(assessor, "prepare", choke_on_poison)
     for case_id, data in {"A": jpeg(), "B": b"poison", "C": jpeg()}.items():
@@ -52,23 +53,23 @@ def test_an_image_that_keeps_breaking_the_batch_goes_to_a_person(
     assert drain() == {"A": "assessed", "B": "failed", "C": "assessed"}
     assert client.worklist()[0]["priority"] in ("urgent", "unassessed")
     assert "a person must read it" in client.case("B")["explanation"]
-    assert "RuntimeError" in caplog.text
-    assert "PATIENT" not in caplog.text
+    logged = "".join(map(logs._Json().format, caplog.records))
+    assert "RuntimeError" in logged
+    assert "PATIENT" not in logged
 
 
-def test_a_store_that_is_away_never_marks_an_image_as_bad(client, assessor, drain, monkeypatch):
-    monkeypatch.setattr(batches, "_AFTER_A_STORAGE_FAULT", timedelta(0))
+def test_a_store_that_is_away_never_marks_an_image_as_bad(client, assessor, drain, tmp_path):
     client.submit("A", jpeg())
-    away = (client.files.folder / "images").rename(client.files.folder / "away")
+    away = (tmp_path / "data" / "images").rename(tmp_path / "data" / "away")
     for _ in range(2 * batches.MAX_ATTEMPTS):
         batches.assess_batch(client, assessor)
     assert "cannot read its images" in client.case("A")["explanation"]
-    away.rename(client.files.folder / "images")
+    away.rename(tmp_path / "data" / "images")
     assert (drain(), client.case("A")["problems"]) == ({"A": "assessed"}, {})
 
 
-def test_an_interrupt_hands_the_batch_straight_back(client, assessor, monkeypatch):
-    def interrupt(cases):
+def test_an_interrupt_hands_the_batch_straight_back(client, assessor, drain, monkeypatch):
+    def interrupt(*cases):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(assessor, "assess", interrupt)
@@ -78,16 +79,58 @@ def test_an_interrupt_hands_the_batch_straight_back(client, assessor, monkeypatc
     assert [job.attempts for job in claim(client)] == [1]
 
 
-def test_the_first_model_stays_active_until_a_promotion(client, tmp_path):
-    other = shutil.copytree(SHIPPED, tmp_path / "other")
-    description = json.loads((other / DESCRIPTION).read_text())
-    (other / DESCRIPTION).write_text(json.dumps(description | {"side": 128}))
-    version = read_bundle(other).version
-    with Client(database_url=client.settings.database_url, model=other) as first:
-        assert ActiveModel(first).assessor().bundle.version == version
-    shutil.rmtree(other)
+def test_a_device_that_fails_blames_no_image(client, assessor, drain, monkeypatch):
+    def no_room(images):
+        raise MemoryError
 
-    upgraded = ActiveModel(client)
-    assert upgraded.assessor().bundle.version == version
-    promote(client, read_bundle())
-    assert upgraded.assessor().bundle.version == read_bundle().version
+    client.submit("A", jpeg())
+    with monkeypatch.context() as broken:
+        broken.setattr(assessor, "run", no_room)
+        for _ in range(2 * batches.MAX_ATTEMPTS):
+            with pytest.raises(DeviceError):
+                batches.assess_batch(client, assessor)
+    assert "cannot run the model" in client.case("A")["explanation"]
+    assert drain() == {"A": "assessed"}
+
+
+def test_the_wait_after_a_passing_fault_doubles_up_to_a_minute():
+    waits = [batches._backoff(failures).total_seconds() for failures in (0, 1, 2, 6, 10**6)]
+    assert waits == [1, 2, 4, 60, 60]
+
+
+def test_results_outlast_a_short_loss_of_the_database(client, drain, monkeypatch):
+    record, calls = batches.record_assessments, []
+
+    def lose_the_first(*arguments, **options):
+        calls.append(1)
+        if len(calls) == 1:
+            raise DatabaseError("the server is restarting")
+        return record(*arguments, **options)
+
+    monkeypatch.setattr(batches, "record_assessments", lose_the_first)
+    client.submit("A", jpeg())
+    assert (drain(), len(calls)) == ({"A": "assessed"}, 2)
+
+
+def test_the_first_model_stays_active_until_a_promotion(client, other_bundle):
+    url, other = client.settings.database_url, read_bundle(other_bundle).version
+    with Client(database_url=url, model=other_bundle) as first:
+        Worker(first).warm_up()
+    shutil.rmtree(other_bundle)
+
+    upgraded = Worker(client)
+    for case_id, version in (("A", other), ("B", read_bundle().version)):
+        client.submit(case_id, jpeg())
+        if case_id == "B":
+            assert invoke("promote", TRIAGE_DATABASE_URL=url).exit_code == 0
+        upgraded.step()
+        assert client.case(case_id)["model_version"] == version
+
+
+def test_jobs_for_a_model_that_no_worker_can_load_are_counted(client):
+    give_role(client, "lost")
+    client.submit("A", jpeg())
+    assert client.database.read(workers.unserved_jobs) == 1
+    for cannot_run, unserved in ((["lost"], 1), (["another"], 0)):
+        client.database.write(partial(workers.report_alive, name="w", cannot_run=cannot_run))
+        assert client.database.read(workers.unserved_jobs) == unserved

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 import colour
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from sklearn.cluster import KMeans
 
-from triage.calibration import Floats
+from triage.arrays import Floats
 from triage.colour.names import ColourSpace
 from triage.colour.palette import Palette, PaletteColour
 from triage.colour.spaces import ADAPTING_LUMINANCE, BACKGROUND_LUMINANCE, srgb_to
@@ -30,7 +29,7 @@ def find_palette(samples: Sequence[NDArray[np.uint8]], space: ColourSpace) -> Pa
     """`samples` holds sRGB pixels, (pixels, 3), for each pattern. The darkest colour is first."""
     each = max(CENTRES_FOR_EACH_PATTERN, math.ceil(PALETTE_SIZE / len(samples)))
     centres = [
-        KMeans(each, random_state=0).fit(srgb_to(space, torch.tensor(pixels))).cluster_centers_
+        KMeans(each, random_state=0).fit(srgb_to(space, pixels)).cluster_centers_
         for pixels in samples
     ]
     merged, threshold = merge_centres(np.concatenate(centres), PALETTE_SIZE)

@@ -2,24 +2,21 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from triage.colour.names import ColourSpace
+from triage.records import Record
 
 HexColour = Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
 
 
-class PaletteColour(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
+class PaletteColour(Record):
     centre: tuple[float, float, float]
     """In the palette's space."""
     srgb: HexColour
 
 
-class Palette(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Palette(Record):
     space: ColourSpace
     colours: Annotated[tuple[PaletteColour, ...], Field(min_length=1)]
     merge_threshold: float

@@ -5,13 +5,12 @@ cell adds to the odds, and needs no second pass or gradient to find.
 """
 
 import numpy as np
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image
 
-from triage.calibration import Flags, Floats
+from triage.arrays import Flags, Floats
 from triage.findings import EvidenceMap
 
 MARKED_SHARE = 0.8
-_OUTLINE = "#00ff7f"
 
 
 def evidence_map(logits: Floats) -> EvidenceMap:
@@ -28,10 +27,3 @@ def marked_region(evidence: EvidenceMap, size: tuple[int, int]) -> Flags:
     held = strongest_first.cumsum(dtype=float)
     region: Flags = weights >= strongest_first[held.searchsorted(MARKED_SHARE * held[-1])]
     return region
-
-
-def outline(picture: Image.Image, evidence: EvidenceMap) -> Image.Image:
-    """A line round the marked region. Nothing is tinted, as the reader needs the true colours."""
-    region = Image.fromarray(marked_region(evidence, picture.size)).convert("L")
-    edge = ImageChops.subtract(region.filter(ImageFilter.MaxFilter(5)), region)
-    return Image.composite(Image.new("RGB", picture.size, _OUTLINE), picture, edge)

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from torch import nn
 from tqdm import tqdm
 
+from triage.arrays import Flags, Pixels
 from triage.bundle import Description
-from triage.calibration import Flags
 from triage.dermoscopy.evidence import evidence_map, marked_region
 from triage.dermoscopy.patterns import Pattern
-from triage.inference import infer
+from triage.inference import Runner
 from triage.learning.pixels import read_pixels
-from triage.learning.scoring import Pixels, ScoredImage
+from triage.learning.scoring import ScoredImage
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Faithfulness:
 
 
 def faithfulness_results(
-    network: nn.Module, scored: Sequence[ScoredImage], model: Description
+    run: Runner, scored: Sequence[ScoredImage], model: Description
 ) -> dict[Pattern, Faithfulness]:
     calibration, side, chance = model.calibration, model.side, np.random.default_rng(0)
     trials = defaultdict(list)
@@ -47,7 +46,7 @@ def faithfulness_results(
             moved = np.roll(marked, chance.integers(side, size=2), (0, 1))
             turned = np.rot90(marked, int(chance.integers(1, 4)))
             pixels = read_pixels(image.label, side)
-            hidden = infer(network, [_hide(pixels, region) for region in (marked, moved, turned)])
+            hidden = run([_hide(pixels, region) for region in (marked, moved, turned)])
             after = [calibration.pattern_probability(row.patterns)[index] for row in hidden]
             trials[pattern].append([marked.mean(), before[index], *after])
     return {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from triage.calibration import Flags, Floats
+from triage.arrays import Flags, Floats
 
 RESAMPLES = 1000
 CALIBRATION_BINS = 10
@@ -79,6 +79,11 @@ def mean_auc(samples: Sequence[Sample]) -> Estimate | None:
         parts = zip(usable, np.split(weights, ends[:-1], axis=1), strict=True)
         draws.append(np.mean([_auc(sample, part) for sample, part in parts], axis=0))
     return _estimate(np.concatenate(draws))
+
+
+def resampled_aucs(sample: Sample) -> Floats:
+    """The sample's own AUC, and then each resample's."""
+    return np.concatenate([_auc(sample, weights) for weights in _resamples(sample.lesion)])
 
 
 def reliability(sample: Sample) -> list[tuple[float, float, int]]:

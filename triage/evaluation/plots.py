@@ -11,9 +11,9 @@ from sklearn.metrics import confusion_matrix, roc_curve
 
 from triage.calibration import Calibration
 from triage.evaluation.measures import Sample, reliability
-from triage.evaluation.results import arrivals, by_labeller, dermoscopy_in
+from triage.evaluation.results import by_labeller, dermoscopy_in
 from triage.evaluation.samples import pattern_samples, risk_samples, rule_sample
-from triage.learning.scoring import ScoredImage
+from triage.learning.scoring import ScoredImage, arrivals
 
 _FEWEST_IN_A_BIN = 5
 

@@ -9,19 +9,23 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import TypeAdapter
 
 from triage.bundle import Bundle
+from triage.calibration import Form
 from triage.colour.palette import Palette
 from triage.dermoscopy.patterns import Pattern
-from triage.devices import choose_device
 from triage.diagnoses import Risk
 from triage.evaluation import results
+from triage.evaluation.clinic import Clinic, simulate_clinic
 from triage.evaluation.faithfulness import Faithfulness, faithfulness_results
 from triage.evaluation.measures import RESAMPLES, Performance
+from triage.evaluation.placements import Placements, placement_results
 from triage.evaluation.plots import draw_plots
+from triage.evaluation.screening import Screening, screening_results
 from triage.evaluation.shifts import ShiftResult, shift_results
-from triage.inference import load_network
+from triage.inference import load_runner
 from triage.learning.dataset import Split, in_split, read_labelled_folder
 from triage.learning.pixels import require_files
-from triage.learning.scoring import ScoredImage, score_images
+from triage.learning.scoring import ScoredImage, arrivals, by_case, score_images
+from triage.priority import Priority
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,13 @@ class Report:
     """By who labelled them."""
     rule: dict[str, Performance]
     """By source."""
-    risks: dict[str, dict[str, dict[Risk, results.RiskResult]]]
+    risks: dict[Form, dict[str, dict[Risk, results.RiskResult]]]
     """By the kind of images in the case, then by source."""
+    placements: dict[str, Placements]
+    """Whole cases by source, and then the other forms in which they could have come."""
+    clinics: dict[str, Clinic]
+    """By the source of the cases."""
+    screening: Screening
     subgroups: dict[str, dict[str, dict[Risk, Performance]]]
     shifts: dict[str, ShiftResult]
     faithfulness: dict[Pattern, Faithfulness]
@@ -57,8 +66,8 @@ def evaluate(
     images = in_split([i for i in read_labelled_folder(folder) if model.reads(i.modality)], split)
     require_files(images)
     out.mkdir(parents=True, exist_ok=True)
-    network = load_network(bundle, choose_device(device))
-    scored = score_images(network, images, model.side)
+    run = load_runner(bundle, device)
+    scored = score_images(run, images, model.side)
     dermoscopy = results.dermoscopy_in(scored)
     stressed = random.Random(0).sample(dermoscopy, min(stress, len(dermoscopy)))
 
@@ -74,11 +83,20 @@ def evaluate(
         rule=results.rule_results(scored, calibration),
         risks={
             form: results.risk_results(cases, calibration)
-            for form, cases in results.arrivals(scored).items()
+            for form, cases in arrivals(scored).items()
         },
+        placements=placement_results(scored, calibration),
+        clinics={
+            source: clinic
+            for source, cases in results.by_source(
+                by_case(scored), lambda c: c[0].label.source
+            ).items()
+            if (clinic := simulate_clinic(cases, calibration))
+        },
+        screening=screening_results(run, scored, model, stress),
         subgroups=results.subgroup_results(scored, calibration),
-        shifts=shift_results(network, [i.label for i in stressed], model) if stressed else {},
-        faithfulness=faithfulness_results(network, stressed, model) if stressed else {},
+        shifts=shift_results(run, stressed, model) if stressed else {},
+        faithfulness=faithfulness_results(run, stressed, model) if stressed else {},
         palette=model.palette,
     )
     (out / "report.json").write_bytes(TypeAdapter(Report).dump_json(report, indent=1))
@@ -92,5 +110,5 @@ def _page(report: Report, scored: Sequence[ScoredImage], bundle: Bundle) -> str:
     )
     plots = draw_plots(scored, bundle.description.calibration)
     return templates.get_template("report.html").render(
-        vars(report), plots=plots, resamples=RESAMPLES
+        vars(report), plots=plots, resamples=RESAMPLES, priorities=list(Priority)
     )

@@ -1,7 +1,6 @@
 """A model's results on scored images: patterns, the rule and risks, by source and subgroup."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -12,9 +11,8 @@ from triage.evaluation.measures import Estimate, Performance, calibration_error,
 from triage.evaluation.samples import pattern_samples, risk_samples, rule_sample
 from triage.images.modality import Modality
 from triage.learning.dataset import LabelledImage
-from triage.learning.scoring import ScoredImage, by_case, of_modality, paired_cases
+from triage.learning.scoring import ScoredCase, ScoredImage, by_case, grouped, of_modality
 
-Case = Sequence[ScoredImage]
 _Item = TypeVar("_Item")
 
 ALL = "all"
@@ -43,7 +41,7 @@ def dermoscopy_in(scored: Sequence[ScoredImage]) -> list[ScoredImage]:
 def by_labeller(scored: Sequence[ScoredImage]) -> dict[str, list[ScoredImage]]:
     """A model's labels and clinicians' are never pooled."""
     graded = [image for image in dermoscopy_in(scored) if image.label.graded_by]
-    return _grouped(graded, lambda image: image.label.graded_by)
+    return grouped(graded, lambda image: image.label.graded_by)
 
 
 def pattern_results(images: Sequence[ScoredImage], calibration: Calibration) -> PatternResults:
@@ -57,22 +55,12 @@ def pattern_results(images: Sequence[ScoredImage], calibration: Calibration) -> 
 
 
 def rule_results(scored: Sequence[ScoredImage], calibration: Calibration) -> dict[str, Performance]:
-    groups = _by_source(dermoscopy_in(scored), lambda image: image.label.source)
+    groups = by_source(dermoscopy_in(scored), lambda image: image.label.source)
     return {source: measure(rule_sample(images, calibration)) for source, images in groups.items()}
 
 
-def arrivals(scored: Sequence[ScoredImage]) -> dict[str, list[list[ScoredImage]]]:
-    """The cases in each form in which they could have been referred."""
-    forms = {
-        "dermoscopy": by_case(dermoscopy_in(scored)),
-        "photograph": by_case(of_modality(scored, Modality.CLINICAL)),
-        "both": paired_cases(scored),
-    }
-    return {form: cases for form, cases in forms.items() if cases}
-
-
 def risk_results(
-    cases: Sequence[Case], calibration: Calibration
+    cases: Sequence[ScoredCase], calibration: Calibration
 ) -> dict[str, dict[Risk, RiskResult]]:
     """By source, since the source alone can predict the diagnosis."""
     return {
@@ -80,11 +68,13 @@ def risk_results(
             risk: RiskResult(measure(sample), calibration_error(sample))
             for risk, sample in risk_samples(group, calibration).items()
         }
-        for source, group in _by_source(cases, lambda case: case[0].label.source).items()
+        for source, group in by_source(cases, lambda case: case[0].label.source).items()
     }
 
 
-def main_risk_results(cases: Sequence[Case], calibration: Calibration) -> dict[Risk, Performance]:
+def main_risk_results(
+    cases: Sequence[ScoredCase], calibration: Calibration
+) -> dict[Risk, Performance]:
     """The three risks that the report shows for each subgroup and each shift."""
     samples = risk_samples(cases, calibration)
     return {risk: measure(samples[risk]) for risk in _MAIN_RISKS}
@@ -96,28 +86,21 @@ def subgroup_results(
     """Whole cases by skin tone, age and site."""
 
     def by(trait: Callable[[LabelledImage], str | None]) -> dict[str, dict[Risk, Performance]]:
-        groups = _grouped(by_case(scored), lambda case: trait(case[0].label) or "not given")
+        groups = grouped(by_case(scored), lambda case: trait(case[0].label) or "not given")
         return {name: main_risk_results(cases, calibration) for name, cases in groups.items()}
 
     return {
         "skin tone": by(lambda label: label.skin_tone),
-        "age": by(_age_band),
+        "age": by(age_band),
         "site": by(lambda label: label.site),
     }
 
 
-def _age_band(label: LabelledImage) -> str | None:
+def age_band(label: LabelledImage) -> str | None:
     age = label.age
     return next((band for end, band in _AGE_BANDS.items() if age is not None and age < end), None)
 
 
-def _grouped(items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, list[_Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(sorted(groups.items()))
-
-
-def _by_source(items: Sequence[_Item], source: Callable[[_Item], str]) -> dict[str, list[_Item]]:
-    groups = _grouped(items, source)
+def by_source(items: Sequence[_Item], source: Callable[[_Item], str]) -> dict[str, list[_Item]]:
+    groups = grouped(items, source)
     return groups | {ALL: list(items)} if len(groups) > 1 else groups

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import logit
 
-from triage.calibration import Calibration, Floats
+from triage.arrays import Floats
+from triage.calibration import Calibration
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
 from triage.evaluation.measures import Sample, number_lesions

@@ -4,18 +4,19 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import fmean
 
 import numpy as np
 from PIL import Image
-from torch import nn
 
+from triage.arrays import Pixels
 from triage.bundle import Description
 from triage.diagnoses import Risk
 from triage.evaluation.measures import Estimate, Performance, mean_auc
 from triage.evaluation.results import main_risk_results
 from triage.evaluation.samples import pattern_samples
-from triage.learning.dataset import LabelledImage
-from triage.learning.scoring import Pixels, by_case, score_images
+from triage.inference import Runner
+from triage.learning.scoring import ScoredImage, by_case, score_images
 
 
 def _gain(red: float, green: float, blue: float, pixels: Pixels) -> Pixels:
@@ -40,7 +41,6 @@ def _jpeg(quality: int, pixels: Pixels) -> Pixels:
 
 
 SHIFTS: dict[str, Callable[[Pixels], Pixels]] = {
-    "none": lambda pixels: pixels,
     "warmer (red +10%, blue -10%)": partial(_gain, 1.1, 1, 0.9),
     "cooler (red -10%, blue +10%)": partial(_gain, 0.9, 1, 1.1),
     "darker (-25%)": partial(_gain, 0.75, 0.75, 0.75),
@@ -56,16 +56,21 @@ class ShiftResult:
     patterns_mean_auc: Estimate | None
     risks: dict[Risk, Performance]
     """At the unchanged thresholds, so a drift in the probabilities shows as lost sensitivity."""
+    refused: float
 
 
 def shift_results(
-    network: nn.Module, images: Sequence[LabelledImage], model: Description
+    run: Runner, unshifted: Sequence[ScoredImage], model: Description
 ) -> dict[str, ShiftResult]:
-    results = {}
-    for name, shift in SHIFTS.items():
-        scored = score_images(network, images, model.side, shift, f"Shift: {name}")
-        results[name] = ShiftResult(
+    def result(scored: Sequence[ScoredImage]) -> ShiftResult:
+        return ShiftResult(
             mean_auc(list(pattern_samples(scored, model.calibration).values())),
             main_risk_results(by_case(scored), model.calibration),
+            fmean(bool(image.refused(model.calibration)) for image in scored),
         )
-    return results
+
+    images = [image.label for image in unshifted]
+    return {"none": result(unshifted)} | {
+        name: result(score_images(run, images, model.side, shift, f"Shift: {name}"))
+        for name, shift in SHIFTS.items()
+    }

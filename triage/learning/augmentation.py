@@ -10,12 +10,17 @@ from torch import Tensor
 from torch.nn import functional
 
 
-def augment(pixels: Tensor, side: int) -> Tensor:
-    """From (images, 3, any, any) to (images, 3, side, side), both in sRGB from 0 to 255."""
+def augment(pixels: Tensor, side: int, zoom: float | Tensor = 0.0) -> Tensor:
+    """From (images, channels, any, any) to (images, channels, side, side).
+
+    The first three channels are sRGB from 0 to 255. Any others, such as a mask, only move with
+    them. `zoom` is the logarithm of the typical enlargement, or (images, 1) of them.
+    """
     # A little larger than the output, so that zooming out does not alias, nor zooming in blur.
     working_side = min(pixels.shape[-1], side * 5 // 4)
     shrunk = functional.interpolate(pixels.float(), working_side, mode="bilinear", antialias=True)
-    return _recolour(_resharpen(_reframe(shrunk, side)) / 255) * 255
+    moved = _reframe(shrunk, side, zoom)
+    return torch.cat([_recolour(_resharpen(moved[:, :3]) / 255) * 255, moved[:, 3:]], 1)
 
 
 def _uniform(like: Tensor, reach: float, *shape: int) -> Tensor:
@@ -23,9 +28,9 @@ def _uniform(like: Tensor, reach: float, *shape: int) -> Tensor:
     return (2 * torch.rand(len(like), *shape, device=like.device) - 1) * reach
 
 
-def _reframe(pixels: Tensor, side: int) -> Tensor:
+def _reframe(pixels: Tensor, side: int, zoom: float | Tensor) -> Tensor:
     angle = _uniform(pixels, math.pi)
-    span = (_uniform(pixels, 0.25, 1) + _uniform(pixels, 0.08, 2) - 0.1).exp()
+    span = (_uniform(pixels, 0.25, 1) + _uniform(pixels, 0.08, 2) - zoom).exp()
     span[:, 0] *= torch.where(_uniform(pixels, 1) < 0, -1, 1)
     rotation = torch.stack([angle.cos(), -angle.sin(), angle.sin(), angle.cos()], 1).view(-1, 2, 2)
     affine = torch.cat([rotation * span[:, None, :], _uniform(pixels, 0.12, 2, 1)], 2)

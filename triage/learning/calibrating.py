@@ -1,37 +1,49 @@
 """Fitting a model's probabilities and thresholds to images that it was not trained on."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_expit, log_softmax
 
-from triage.calibration import Calibration, Floats, Scaling
+from triage.calibration import Calibration, Form, Fusion, Scaling
+from triage.context_effects import ContextEffects
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
 from triage.images.modality import Modality
-from triage.learning.scoring import ScoredImage, by_case, of_modality, paired_cases, risks_of
+from triage.learning import probabilities
+from triage.learning.probabilities import MIN_EXAMPLES
+from triage.learning.scoring import ScoredCase, ScoredImage, arrivals, findings_of, of_modality
 from triage.learning.thresholds import rule_thresholds, threshold_for
 
 SENSITIVITIES = {
     Risk.BCC: 0.95,
-    Risk.MELANOMA: 0.88,
+    Risk.MELANOMA: 0.92,
     Risk.SCC: 0.80,
     Risk.SCC_IN_SITU: 0.60,
     Risk.OTHER_MALIGNANT: 0.80,
     Risk.MALIGNANT: 0.97,
 }
-"""The last holds for each cancer by itself, and keeps out of `routine` what its own one misses."""
+"""For each risk's own threshold."""
+ABOVE_ROUTINE = {Risk.BCC: 0.99, Risk.SCC: 0.99, Risk.MELANOMA: 0.98}
+"""The threshold for any cancer is lowered until it alone catches these shares."""
 
-MIN_EXAMPLES = 10
-"""With fewer cases than this, a value stays as it was."""
+_MELANOMA_IS_URGENT_FROM = 0.1
+"""Even if the melanomas at hand happen to be so plain that a higher threshold would catch them."""
+_STRANGENESS_MARGIN = 0.2
+_NO_OFFSET = (0,) * len(Diagnosis)
 
 UNCALIBRATED = Calibration(
-    diagnosis_scaling=dict.fromkeys(Modality, Scaling(slope=1, offset=(0,) * len(Diagnosis))),
+    diagnosis_scaling=dict.fromkeys(Modality, Scaling(slope=1, offset=_NO_OFFSET)),
     pattern_scaling=Scaling(slope=1, offset=(0,) * len(Pattern)),
-    dermoscopy_weight=0.5,
+    context_effects=ContextEffects(),
+    fusion={
+        Form.DERMOSCOPY: Fusion(dermoscopy=1, photograph=0, context=0.5, offset=_NO_OFFSET),
+        Form.PHOTOGRAPH: Fusion(dermoscopy=0, photograph=1, context=0.5, offset=_NO_OFFSET),
+        Form.BOTH: Fusion(dermoscopy=0.5, photograph=0.5, context=0.5, offset=_NO_OFFSET),
+    },
     pattern_thresholds=dict.fromkeys(Pattern, 0.5),
-    risk_thresholds={modality: dict.fromkeys(Risk, 0.1) for modality in Modality},
+    risk_thresholds={form: dict.fromkeys(Risk, 0.1) for form in Form},
+    strangeness_limit=-1000,
 )
 
 
@@ -40,75 +52,39 @@ def fit_calibration(
     previous: Calibration = UNCALIBRATED,
     sensitivities: Mapping[Risk, float] = SENSITIVITIES,
 ) -> Calibration:
-    """Probabilities first, then the weight of dermoscopy, then the thresholds that rest on both."""
-    of_kind = {m: of_modality(scored, m) for m in Modality}
-    pairs = paired_cases(scored)
-    dermoscopy = of_kind[Modality.DERMOSCOPIC]
-    fitted = previous.model_copy(
-        update={
-            "diagnosis_scaling": {
-                m: _diagnosis_scaling(of_kind[m], previous.diagnosis_scaling[m]) for m in Modality
-            },
-            "pattern_scaling": _pattern_scaling(dermoscopy, previous.pattern_scaling),
-        }
+    """Each image's probabilities, then each case's, then the thresholds that rest on both."""
+    fitted, forms = previous, arrivals(scored)
+    dermoscopy = of_modality(scored, Modality.DERMOSCOPIC)
+
+    def having(**changes: Any) -> Calibration:
+        return fitted.model_copy(update=changes)
+
+    usual = float(np.quantile([image.logits.strangeness for image in scored], 0.998))
+    fitted = having(
+        diagnosis_scaling={
+            modality: probabilities.diagnosis_scaling(of_modality(scored, modality), start)
+            for modality, start in previous.diagnosis_scaling.items()
+        },
+        pattern_scaling=probabilities.pattern_scaling(dermoscopy, previous.pattern_scaling),
+        # Only ever widened: a hospital's sample may lack a kind of image that is still skin.
+        strangeness_limit=max(previous.strangeness_limit, round(usual + _STRANGENESS_MARGIN, 3)),
     )
-    fitted = _with_dermoscopy_weight(fitted, pairs)
-    # A case with both kinds of image shows how each would do had it come alone.
-    arrivals = {m: by_case(of_kind[m]) for m in Modality}
-    arrivals[Modality.DERMOSCOPIC] += pairs
-    return fitted.model_copy(
-        update={
-            "pattern_thresholds": _pattern_thresholds(dermoscopy, fitted),
-            "risk_thresholds": {
-                m: fitted.risk_thresholds[m] | _risk_thresholds(arrivals[m], fitted, sensitivities)
-                for m in Modality
-            },
-        }
+    fitted = having(
+        fusion={
+            form: probabilities.fusion(forms.get(form, []), fitted, start)
+            for form, start in previous.fusion.items()
+        },
+        pattern_thresholds=_pattern_thresholds(dermoscopy, fitted),
     )
-
-
-def _fit_scaling(logits: Floats, surprise: Callable[[Floats], float], start: Scaling) -> Scaling:
-    """Maximum likelihood, with a prior that holds what has few examples near its starting value."""
-    origin = np.array([np.log(start.slope), *start.offset])
-
-    def cost(values: Floats) -> float:
-        prior = 2 * float(np.square(values - origin).sum())
-        return surprise(logits * np.exp(values[0]) + values[1:]) + prior
-
-    slope, *offset = minimize(cost, origin, method="L-BFGS-B").x
-    return Scaling(slope=round(np.exp(slope), 4), offset=tuple(np.round(offset, 4)))
-
-
-def _diagnosis_scaling(images: Sequence[ScoredImage], start: Scaling) -> Scaling:
-    if len(images) < MIN_EXAMPLES:
-        return start
-    truth = np.array([[image.label.diagnosis is d for d in Diagnosis] for image in images])
-    logits = np.array([image.logits.diagnoses for image in images], float)
-    return _fit_scaling(logits, lambda scaled: -log_softmax(scaled, axis=1)[truth].sum(), start)
-
-
-def _pattern_scaling(images: Sequence[ScoredImage], start: Scaling) -> Scaling:
-    signs = 2 * np.array([image.label.patterns for image in images]) - 1
-    if (known := ~np.isnan(signs)).sum() < MIN_EXAMPLES:
-        return start
-    logits = np.array([image.logits.patterns for image in images], float)
-    return _fit_scaling(logits, lambda scaled: -log_expit((signs * scaled)[known]).sum(), start)
-
-
-def _with_dermoscopy_weight(
-    calibration: Calibration, pairs: Sequence[Sequence[ScoredImage]]
-) -> Calibration:
-    def brier_score(candidate: Calibration) -> float:
-        probability, truth = risks_of(pairs, candidate)
-        return float(np.square(probability - truth).mean())
-
-    if len(pairs) < MIN_EXAMPLES:
-        return calibration
-    # Neither kind of image may be silenced altogether.
-    weights = (tenths / 10 for tenths in range(2, 9))
-    return min(
-        (calibration.model_copy(update={"dermoscopy_weight": w}) for w in weights), key=brier_score
-    )
+    thresholds = {
+        form: start | _risk_thresholds(forms.get(form, []), fitted, sensitivities)
+        for form, start in previous.risk_thresholds.items()
+    }
+    if Form.BOTH in forms:
+        # Paired melanomas are too few to place so low a threshold; dermoscopy has more to go by.
+        lowest = min(thresholds[form][Risk.MALIGNANT] for form in (Form.BOTH, Form.DERMOSCOPY))
+        thresholds[Form.BOTH][Risk.MALIGNANT] = lowest
+    return having(risk_thresholds=thresholds)
 
 
 def _pattern_thresholds(images: Sequence[ScoredImage], fitted: Calibration) -> dict[Pattern, float]:
@@ -126,16 +102,17 @@ def _pattern_thresholds(images: Sequence[ScoredImage], fitted: Calibration) -> d
 
 
 def _risk_thresholds(
-    cases: Sequence[Sequence[ScoredImage]], fitted: Calibration, sensitivities: Mapping[Risk, float]
+    cases: Sequence[ScoredCase], fitted: Calibration, sensitivities: Mapping[Risk, float]
 ) -> dict[Risk, float]:
-    probability, truth = risks_of(cases, fitted)
-    of_risk = dict(zip(Risk, probability.T, strict=True))
-    common = {r: has for r, has in zip(Risk, truth.T, strict=True) if has.sum() >= MIN_EXAMPLES}
-    thresholds = {r: threshold_for(sensitivities[r], of_risk[r][has]) for r, has in common.items()}
-    if common:
-        # Over all cancers together, the many easy BCCs would hide that the misses are melanomas.
-        overall, wanted = of_risk[Risk.MALIGNANT], sensitivities[Risk.MALIGNANT]
-        thresholds[Risk.MALIGNANT] = min(
-            threshold_for(wanted, overall[has]) for has in common.values()
-        )
+    found = [findings_of(case, fitted).risk or {} for case in cases]
+    of_risk = {r: np.array([scores[r].probability for scores in found]) for r in Risk}
+    truth = {r: np.array([c[0].label.diagnosis in r.diagnoses for c in cases], bool) for r in Risk}
+    common = [risk for risk in Risk if truth[risk].sum() >= MIN_EXAMPLES]
+    thresholds = {r: threshold_for(sensitivities[r], of_risk[r][truth[r]]) for r in common}
+    if Risk.MELANOMA in thresholds:
+        thresholds[Risk.MELANOMA] = min(thresholds[Risk.MELANOMA], _MELANOMA_IS_URGENT_FROM)
+    # Over all cancers together, the many easy BCCs would hide that the misses are melanomas.
+    for risk in set(common) & ABOVE_ROUTINE.keys():
+        enough = threshold_for(ABOVE_ROUTINE[risk], of_risk[Risk.MALIGNANT][truth[risk]])
+        thresholds[Risk.MALIGNANT] = min(thresholds[Risk.MALIGNANT], enough)
     return thresholds

@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from statistics import fmean
 from typing import TypeVar
 
+from triage.context import Context, read_sex
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
 from triage.errors import TableError
@@ -40,8 +41,16 @@ class LabelledImage:
     """For each Pattern, the mean of its readings from 0 (absent) to 3 (clear), or NaN."""
     graded_by: str = ""
     age: float | None = None
+    sex: str | None = None
     site: str | None = None
     skin_tone: str | None = None
+    mask: Path | None = None
+
+    @property
+    def context(self) -> Context:
+        return Context(
+            age=None if self.age is None else int(self.age), sex=self.sex, site=self.site
+        )
 
     @property
     def fully_graded(self) -> bool:
@@ -69,7 +78,7 @@ def read_labelled_folder(folder: Path) -> list[LabelledImage]:
         case_id = row.cells.get("case_id") or image_id
         image = images[image_id] = LabelledImage(
             image_id=image_id,
-            path=folder / PureWindowsPath(row.cells["image"]).as_posix(),
+            path=_file(folder, row.cells["image"]),
             case_id=case_id,
             group_id=row.cells.get("group_id") or case_id,
             split=_choice(Split, row, "split", where),
@@ -79,6 +88,8 @@ def read_labelled_folder(folder: Path) -> list[LabelledImage]:
             grades=grades.get(image_id, (math.nan,) * len(Pattern)),
             graded_by=" and ".join(sorted(graders[image_id])),
             age=_number(row, "age", 125, where),
+            sex=read_sex(row.cells.get("sex", "")),
+            mask=_file(folder, mask) if is_given(mask := row.cells.get("mask", "")) else None,
             site=keyword(row.cells.get("site", "")) or None,
             skin_tone=keyword(row.cells.get("skin_tone", "").removesuffix(".0")) or None,
         )
@@ -100,6 +111,10 @@ def in_split(images: list[LabelledImage], split: Split | None) -> list[LabelledI
     if not chosen:
         raise TableError(f"images.csv has no usable image whose split is {split or 'set'}")
     return chosen
+
+
+def _file(folder: Path, cell: str) -> Path:
+    return folder / PureWindowsPath(cell).as_posix()
 
 
 def _require_whole(row: Row, where: str) -> None:

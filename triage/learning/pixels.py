@@ -1,35 +1,42 @@
 """The pixels of labelled images, decoded as the worker decodes a referral."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from tqdm import tqdm
 
+from triage.arrays import Flags, Pixels
 from triage.errors import UnreadableImageError
-from triage.images.decoding import decode
+from triage.images.decoding import Picture, decode, decode_mask
 from triage.learning.dataset import LabelledImage
+
+_Decoded = TypeVar("_Decoded")
 
 
 def require_files(images: Sequence[LabelledImage]) -> None:
     """Finds a missing file now, and not an hour into the work."""
-    for image in images:
-        if not image.path.is_file():
-            raise UnreadableImageError(f"{image.path} is in images.csv but does not exist")
+    for path in (path for image in images for path in (image.path, image.mask) if path):
+        if not path.is_file():
+            raise UnreadableImageError(f"{path} is in images.csv but does not exist")
 
 
-def read_pixels(image: LabelledImage, side: int) -> NDArray[np.uint8]:
-    try:
-        return decode(image.path.read_bytes(), side).pixels
-    except OSError as error:
-        raise UnreadableImageError(f"cannot read {image.path}: {error.strerror}") from error
-    except UnreadableImageError as error:
-        raise UnreadableImageError(f"cannot use {image.path}: {error}") from error
+def read_picture(image: LabelledImage, side: int) -> Picture:
+    return _read(image.path, lambda data: decode(data, side))
 
 
-def cache_pixels(images: Sequence[LabelledImage], side: int, file: Path) -> NDArray[np.uint8]:
+def read_pixels(image: LabelledImage, side: int) -> Pixels:
+    return read_picture(image, side).pixels
+
+
+def read_mask(image: LabelledImage, picture: Picture) -> Flags | None:
+    """For `picture.unsqueezed`."""
+    return _read(image.mask, lambda data: decode_mask(data, picture)) if image.mask else None
+
+
+def cache_pixels(images: Sequence[LabelledImage], side: int, file: Path) -> Pixels:
     """Shape (images, side, side, 3), mapped from `file` so that it need not fit in memory."""
     if not file.exists():
         unfinished = file.with_suffix(".part")
@@ -44,5 +51,14 @@ def cache_pixels(images: Sequence[LabelledImage], side: int, file: Path) -> NDAr
             list(tqdm(filled, "Reading images", len(images), unit="image", mininterval=1))
         cache.flush()
         unfinished.rename(file)
-    pixels: NDArray[np.uint8] = np.load(file, mmap_mode="r")
+    pixels: Pixels = np.load(file, mmap_mode="r")
     return pixels
+
+
+def _read(path: Path, decoder: Callable[[bytes], _Decoded]) -> _Decoded:
+    try:
+        return decoder(path.read_bytes())
+    except OSError as error:
+        raise UnreadableImageError(f"cannot read {path}: {error.strerror}") from error
+    except UnreadableImageError as error:
+        raise UnreadableImageError(f"cannot use {path}: {error}") from error

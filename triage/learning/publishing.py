@@ -12,16 +12,17 @@ from triage.bundle import DESCRIPTION, Bundle, Description, write_bundle
 from triage.calibration import Calibration
 from triage.diagnoses import Risk
 from triage.errors import BundleError, TableError
+from triage.evaluation.samples import risk_samples
 from triage.learning.calibrating import SENSITIVITIES
 from triage.learning.dataset import LabelledImage
-from triage.learning.scoring import ScoredImage, by_case, risks_of
+from triage.learning.scoring import ScoredImage, by_case
 
 
 def check_can_publish(out: Path, validation: Sequence[LabelledImage]) -> None:
     """What would otherwise fail only after hours of work."""
     if (out / DESCRIPTION).exists():
         raise BundleError(f"{out} holds a model already; name another folder, or remove it")
-    if len({image.diagnosis in Risk.MALIGNANT.diagnoses for image in validation}) < 2:
+    if len({image.diagnosis.malignant for image in validation}) < 2:
         raise TableError("calibration needs both cancers and benign lesions")
 
 
@@ -36,13 +37,12 @@ def publish(
     """`described` is the rest of the Description."""
     labels = [image.label for image in validation]
     check_can_publish(out, labels)
-    probability, truth = risks_of(by_case(validation), calibration)
-    malignant = list(Risk).index(Risk.MALIGNANT)
+    cancer = risk_samples(by_case(validation), calibration)[Risk.MALIGNANT]
     calibrated = {"calibrated_on": by_source(labels), "sensitivities": dict(sensitivities)}
     described |= {
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
         "calibration": calibration,
-        "validation_auc": round(roc_auc_score(truth[:, malignant], probability[:, malignant]), 4),
+        "validation_auc": round(roc_auc_score(cancer.truth, cancer.score), 4),
         "provenance": described["provenance"] | calibrated,
     }
     return write_bundle(out, Description(**described), weights)

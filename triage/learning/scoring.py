@@ -1,23 +1,23 @@
 """A network's answers for labelled images, and for the cases that they make up."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
-from torch import nn
 from tqdm import tqdm
 
-from triage.calibration import Calibration, Flags, Floats
-from triage.diagnoses import Risk
-from triage.findings import Findings
+from triage.arrays import Pixels
+from triage.calibration import Calibration, Form
+from triage.findings import Findings, ImageFindings
 from triage.images.modality import Modality
-from triage.inference import ImageLogits, infer
+from triage.images.quality import Flaw, flaw_in, refusal
+from triage.inference import ImageLogits, Runner
 from triage.learning.dataset import LabelledImage
-from triage.learning.pixels import read_pixels
+from triage.learning.pixels import read_picture
 
-Pixels = NDArray[np.uint8]
+_Item = TypeVar("_Item")
 
 _IMAGES_IN_MEMORY = 64
 
@@ -26,10 +26,22 @@ _IMAGES_IN_MEMORY = 64
 class ScoredImage:
     label: LabelledImage
     logits: ImageLogits
+    flaw: Flaw | None = None
+    """What the pixels alone show to be wrong with it."""
+
+    def refused(self, calibration: Calibration) -> Flaw | None:
+        return refusal(self.flaw, self.logits.strangeness, calibration.strangeness_limit)
+
+    def findings(self, calibration: Calibration) -> ImageFindings:
+        logits = self.logits
+        return calibration.read_image(logits.diagnoses, logits.patterns, self.label.modality)
+
+
+ScoredCase = Sequence[ScoredImage]
 
 
 def score_images(
-    network: nn.Module,
+    run: Runner,
     images: Sequence[LabelledImage],
     side: int,
     change: Callable[[Pixels], Pixels] = np.asarray,
@@ -39,44 +51,40 @@ def score_images(
     with tqdm(desc=title, total=len(images), unit="image", mininterval=1) as bar:
         for start in range(0, len(images), _IMAGES_IN_MEMORY):
             batch = images[start : start + _IMAGES_IN_MEMORY]
-            logits = infer(network, [change(read_pixels(image, side)) for image in batch])
-            scored += map(ScoredImage, batch, logits)
+            pictures = [read_picture(image, side) for image in batch]
+            pictures = [replace(picture, pixels=change(picture.pixels)) for picture in pictures]
+            logits = run([picture.pixels for picture in pictures])
+            scored += map(ScoredImage, batch, logits, map(flaw_in, pictures))
             bar.update(len(batch))
     return scored
 
 
+def grouped(items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, list[_Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(sorted(groups.items()))
+
+
 def by_case(scored: Sequence[ScoredImage]) -> list[list[ScoredImage]]:
-    cases = defaultdict(list)
-    for image in scored:
-        cases[image.label.case_id].append(image)
-    return list(cases.values())
+    return list(grouped(scored, lambda image: image.label.case_id).values())
 
 
 def of_modality(scored: Sequence[ScoredImage], modality: Modality) -> list[ScoredImage]:
     return [image for image in scored if image.label.modality is modality]
 
 
-def paired_cases(scored: Sequence[ScoredImage]) -> list[list[ScoredImage]]:
-    """Those with both dermoscopy and a photograph."""
-    return [case for case in by_case(scored) if len({i.label.modality for i in case}) > 1]
+def arrivals(scored: Sequence[ScoredImage]) -> dict[Form, list[list[ScoredImage]]]:
+    """The cases in each form in which they could have been referred."""
+    forms = {
+        Form.DERMOSCOPY: by_case(of_modality(scored, Modality.DERMOSCOPIC)),
+        Form.PHOTOGRAPH: by_case(of_modality(scored, Modality.CLINICAL)),
+        Form.BOTH: [case for case in by_case(scored) if len({i.label.modality for i in case}) > 1],
+    }
+    return {form: cases for form, cases in forms.items() if cases}
 
 
-def findings_of(case: Sequence[ScoredImage], calibration: Calibration) -> Findings:
-    """What a worker would find if these images came in one referral."""
-    return calibration.read_case(
-        [
-            calibration.read_image(i.logits.diagnoses, i.logits.patterns, i.label.modality)
-            for i in case
-        ]
-    )
-
-
-def risks_of(
-    cases: Sequence[Sequence[ScoredImage]], calibration: Calibration
-) -> tuple[Floats, Flags]:
-    """Each Risk's probability, and whether it was true. Both are (cases, 6)."""
-    found = [findings_of(case, calibration).risk or {} for case in cases]
-    probability = [[scores[risk].probability for risk in Risk] for scores in found]
-    truth = [[case[0].label.diagnosis in risk.diagnoses for risk in Risk] for case in cases]
-    shape = (len(cases), len(Risk))
-    return np.array(probability, float).reshape(shape), np.array(truth, bool).reshape(shape)
+def findings_of(case: ScoredCase, calibration: Calibration) -> Findings:
+    """What a worker would find if these images came in one referral, and none was refused."""
+    images = [image.findings(calibration) for image in case]
+    return calibration.read_case(images, case[0].label.context)

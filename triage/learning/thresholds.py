@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from triage.calibration import Flags, Floats
+from triage.arrays import Flags, Floats
 from triage.dermoscopy.patterns import Pattern
 from triage.dermoscopy.rule import bcc_rule
 

@@ -1,23 +1,32 @@
 """From a labelled folder to a model bundle: a new model, or an old one calibrated afresh."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import safetensors.torch
+import safetensors.numpy
 
 from triage.bundle import WEIGHTS, Bundle
 from triage.colour.names import ColourSpace
 from triage.devices import choose_device
 from triage.diagnoses import Risk
-from triage.inference import load_network, save_weights
-from triage.learning.calibrating import SENSITIVITIES, fit_calibration
-from triage.learning.dataset import Split, in_split, read_labelled_folder
+from triage.images.modality import Modality
+from triage.inference import load_runner
+from triage.learning.appearance import fit_appearance
+from triage.learning.calibrating import SENSITIVITIES, UNCALIBRATED, fit_calibration
+from triage.learning.dataset import LabelledImage, Split, in_split, read_labelled_folder
 from triage.learning.fitting import fit_network
+from triage.learning.measuring import learn_svm, measure_photographs
+from triage.learning.outlining import fit_outline
 from triage.learning.palettes import learn_palette
 from triage.learning.pixels import require_files
+from triage.learning.probabilities import context_effects
 from triage.learning.publishing import by_source, check_can_publish, publish
 from triage.learning.recipe import Recipe
-from triage.learning.scoring import score_images
+from triage.learning.scoring import of_modality, score_images
+from triage.network import LesionNetwork
+from triage.onnx_export import export_graph
+from triage.onnx_runner import OnnxRunner
+from triage.torch_runner import TorchRunner, save_weights
 
 
 def train(folder: Path, out: Path, recipe: Recipe, work: Path, device: str = "auto") -> Bundle:
@@ -28,18 +37,39 @@ def train(folder: Path, out: Path, recipe: Recipe, work: Path, device: str = "au
     require_files(training + validation)
 
     network = fit_network(training, recipe, choose_device(device), work)
-    weights = save_weights(network)
-    # Calibrate the rounded weights, since those are what a worker will run.
-    network.load_state_dict(safetensors.torch.load(weights))
-    scored = score_images(network, validation, recipe.side)
+    return finish(network, training, validation, recipe, out)
+
+
+def finish(
+    network: LesionNetwork,
+    training: Sequence[LabelledImage],
+    validation: Sequence[LabelledImage],
+    recipe: Recipe,
+    out: Path,
+) -> Bundle:
+    """Everything that is fitted once the backbone has been."""
+    side = recipe.side
+    fit_outline(network, training, side)
+    fit_appearance(network, training, side)
+    weights = save_weights(network, export_graph(network, side))
+    # Calibrate what a worker on this machine would run.
+    on_a_gpu = network.mean.is_cuda
+    run = TorchRunner(network) if on_a_gpu else OnnxRunner(safetensors.numpy.load(weights), side)
+    scored = score_images(run, validation, side)
+    photographs = [image for image in training if image.modality is Modality.CLINICAL]
+    start = UNCALIBRATED.model_copy(update={"context_effects": context_effects(training)})
     return publish(
         out,
         weights,
         scored,
-        fit_calibration(scored),
+        fit_calibration(scored, start),
         backbone=recipe.backbone,
-        side=recipe.side,
+        side=side,
         palette=learn_palette(training, ColourSpace.CAM16_UCS),
+        svm=learn_svm(
+            measure_photographs(score_images(run, photographs, side), side),
+            measure_photographs(of_modality(scored, Modality.CLINICAL), side),
+        ),
         provenance={"recipe": recipe.model_dump(mode="json"), "trained_on": by_source(training)},
     )
 
@@ -57,7 +87,7 @@ def recalibrate(
     images = in_split([i for i in read_labelled_folder(folder) if old.reads(i.modality)], split)
     check_can_publish(out, images)
     require_files(images)
-    scored = score_images(load_network(bundle, choose_device(device)), images, old.side)
+    scored = score_images(load_runner(bundle, device), images, old.side)
     wanted = {**SENSITIVITIES, **(sensitivities or {})}
     calibration = fit_calibration(scored, old.calibration, wanted)
     kept = {name: value for name, value in old if name != "calibration"}

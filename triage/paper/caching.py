@@ -11,8 +11,8 @@ import torch
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from triage.calibration import Floats
-from triage.devices import training_precision
+from triage.arrays import Floats
+from triage.devices import fast_precision
 from triage.learning.dataset import LabelledImage
 from triage.learning.pixels import read_pixels
 from triage.paper.network import PaperNetwork
@@ -53,7 +53,7 @@ def encoded(
             range(0, len(views), _BATCH), f"Caching {name}", unit="batch", mininterval=1
         ):
             batch = np.stack([view.pixels(side) for view in views[start : start + _BATCH]])
-            with training_precision(device):
+            with fast_precision(device):
                 output = network.encode(
                     name, torch.from_numpy(batch).to(device).permute(0, 3, 1, 2)
                 )

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import torch
 
+from triage.arrays import Floats
 from triage.bundle import Bundle
-from triage.calibration import Calibration, Floats
+from triage.calibration import Calibration
 from triage.colour.names import ColourSpace
 from triage.devices import choose_device
 from triage.errors import TableError
 from triage.images.modality import Modality
-from triage.inference import save_weights
 from triage.learning.calibrating import fit_calibration
 from triage.learning.dataset import LabelledImage, Split, in_split, read_labelled_folder
 from triage.learning.palettes import learn_palette
@@ -24,6 +24,7 @@ from triage.paper.caching import View, augmented, encoded
 from triage.paper.configurations import Configuration
 from triage.paper.fitting import fit, predict
 from triage.paper.network import BACKBONE, PaperNetwork
+from triage.torch_runner import save_weights
 
 
 @dataclass(frozen=True)

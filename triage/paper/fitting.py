@@ -9,13 +9,14 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
 
-from triage.calibration import Floats
-from triage.devices import training_precision
+from triage.arrays import Floats
+from triage.devices import fast_precision
 from triage.diagnoses import Diagnosis
-from triage.inference import ImageLogits, rows_of
+from triage.inference import ImageLogits
 from triage.learning.dataset import LabelledImage
 from triage.network import Logits
 from triage.paper.network import PaperNetwork
+from triage.torch_runner import rows_of
 
 BATCH_SIZE = 32
 LEARNING_RATE = 1e-4
@@ -66,7 +67,7 @@ def predict(network: PaperNetwork, features: Mapping[str, Floats]) -> list[Image
 def _classify(network: PaperNetwork, features: Mapping[str, Floats], batch: Tensor) -> Logits:
     device = network.mean.device
     inputs = {n: torch.from_numpy(f[batch.numpy()]).to(device).float() for n, f in features.items()}
-    with training_precision(device):
+    with fast_precision(device):
         return network.classify(inputs)
 
 

@@ -81,11 +81,11 @@ class PaperNetwork(nn.Module):
 
     def encode(self, name: str, pixels: Tensor) -> Tensor:
         srgb = pixels.permute(0, 2, 3, 1)
-        if name == self.texture_input:
-            with torch.autocast(pixels.device.type, enabled=False):
+        with torch.autocast(pixels.device.type, enabled=False):
+            if name == self.texture_input:
                 return self._texture_features(srgb).flatten(1)
-        if name != "original":
-            pixels = paint(quantise(srgb, self.palette), self.palette).permute(0, 3, 1, 2)
+            if name != "original":
+                pixels = paint(quantise(srgb, self.palette), self.palette).permute(0, 3, 1, 2)
         features: Tensor = self.frozen((pixels - self.mean) / self.std)
         return features
 
@@ -104,6 +104,8 @@ class PaperNetwork(nn.Module):
                 pattern_maps=pooled[0].new_zeros(count, len(Pattern), 0, 0),
                 diagnoses=self.diagnoses(pooled[0].detach()),
                 modality=pooled[0].new_zeros(count, len(Modality)),
+                outline=pooled[0].new_zeros(count, 0, 0),
+                strangeness=pooled[0].new_zeros(count),
             )
 
     def _texture_features(self, srgb: Tensor) -> Tensor:
@@ -111,7 +113,7 @@ class PaperNetwork(nn.Module):
             lightness = srgb_to(ColourSpace.CIELAB, srgb)[..., 0].round().long()
             P = texture.cooccurrence(lightness, texture.GREY_LEVELS, texture.GREY_OFFSETS)
             return texture.grey_measures(P)
-        centres = centres_of(self.palette, srgb.device)
+        centres = centres_of(self.palette, srgb)
         P = texture.cooccurrence(quantise(srgb, self.palette), len(centres), texture.COLOUR_OFFSETS)
         return texture.colour_measures(P, centres)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
 from triage.dermoscopy.patterns import Pattern
+from triage.evaluation.markdown import table
 from triage.evaluation.measures import Performance
 from triage.evaluation.results import PatternResults
 from triage.paper.configurations import Configuration
@@ -38,29 +39,26 @@ def paper_tables(
     rule: Mapping[Configuration, Mapping[str, Performance]],
 ) -> str:
     """Markdown. Each cell is our figure on `test`, then the paper's on its own data in brackets."""
-    lines = []
+    sections = []
     for title, triple in (("Table 2: single and dual", False), ("Table 3: triple", True)):
         if chosen := [c for c in patterns if bool(c.texture) == triple]:
-            lines += _head(title, "Pattern", "Specificity", "Sensitivity", "AUC")
-            lines += [line for c in chosen for line in _pattern_rows(c, patterns[c])]
+            rows = [row for c in chosen for row in _pattern_rows(c, patterns[c])]
+            columns = ["Configuration", "Pattern", "Specificity", "Sensitivity", "AUC"]
+            sections += [f"### {title}", table(columns, rows)]
     if chosen := [c for c in rule if c in _PUBLISHED_RULE]:
         measures = ("Accuracy", "PPV", "Specificity", "Sensitivity", "AUC")
-        lines += _head("Table 4: BCC by the rule", "Source", *measures)
-        lines += [
+        rows = [
             _row(c, source, _values(result, *map(str.lower, measures)), _PUBLISHED_RULE[c])
             for c in chosen
             for source, result in rule[c].items()
             if result.positives
         ]
-    return "\n".join(lines[1:]) + "\n"
+        columns = ["Configuration", "Source", *measures]
+        sections += ["### Table 4: BCC by the rule", table(columns, rows)]
+    return "\n\n".join(sections) + "\n"
 
 
-def _head(title: str, *columns: str) -> list[str]:
-    names = ["Configuration", *columns]
-    return ["", f"### {title}", "", f"| {' | '.join(names)} |", "|---" * len(names) + "|"]
-
-
-def _pattern_rows(configuration: Configuration, results: PatternResults) -> Iterator[str]:
+def _pattern_rows(configuration: Configuration, results: PatternResults) -> Iterator[list[str]]:
     ours = [_values(results.each[p], "specificity", "sensitivity", "auc") for p in Pattern]
     known = ([value for value in column if value is not None] for column in zip(*ours, strict=True))
     ours.append([fmean(column) if column else None for column in known])
@@ -75,9 +73,9 @@ def _values(result: Performance, *names: str) -> list[float | None]:
 
 def _row(
     configuration: str, name: str, ours: Sequence[float | None], theirs: Sequence[float | None]
-) -> str:
+) -> list[str]:
     cells = [
         ("-" if our is None else f"{our:.3f}") + ("" if their is None else f" ({their:0<4})")
         for our, their in zip(ours, theirs, strict=True)
     ]
-    return f"| {' | '.join([configuration, name, *cells])} |"
+    return [configuration, name, *cells]

@@ -1,14 +1,14 @@
 """The `bcc-triage` command. Each command imports what it needs, so that `--help` is instant."""
 
-import logging
 import os
 from typing import Any
 
 import click
 
 from triage.errors import TriageError
-from worker.cli import learning, reading, referring, serving
+from worker.cli import accounts, keeping, learning, models, reading, referring, serving
 from worker.cli.terminal import printable
+from worker.logs import log_as_a_command
 
 
 class _Commands(click.Group):
@@ -28,20 +28,24 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[*referring.COMMANDS, *reading.COMMANDS, *serving.COMMANDS, *learning.COMMANDS],
+    commands=[
+        command
+        for group in (referring, reading, serving, accounts, keeping, models, learning)
+        for command in group.COMMANDS
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Settings are environment variables. With none set, everything runs in one process on SQLite.
   TRIAGE_DATABASE_URL   postgresql://user:password@host/name
   TRIAGE_BROKER_URL     redis://:password@host:6379/0
   TRIAGE_DATA_DIR       the SQLite file and, by default, the images
-  TRIAGE_IMAGE_STORE    the folder that intake and all workers share
+  TRIAGE_IMAGE_STORE    the folder or s3://bucket/prefix that all processes share
   TRIAGE_MODEL          a model bundle other than the shipped one
   TRIAGE_DEVICE         auto, cpu, cuda or cuda:N""",
 )
 @click.version_option(package_name="bcc-triage")
 def main() -> None:
     """Orders teledermatology referrals for reading, and says why. It does not diagnose."""
-    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    log_as_a_command()
     # torch reads this once. Huge pages spare it a page fault for every 4 kB of every activation.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")

@@ -13,7 +13,7 @@ from triage.diagnoses import Risk
 _BEFORE = ("rank", "case_id", "status", "priority", "due_at", "bcc_rule")
 _AFTER = (
     *("explanation", "model_version", "referred_at"),
-    *("patient_id", "age", "sex", "site", "note", "referrer_urgent"),
+    *("patient_id", "age", "sex", "site", "note", "referrer_urgent", "retake_due_at"),
 )
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 

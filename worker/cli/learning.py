@@ -20,14 +20,29 @@ _NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--out", type=_NEW_FOLDER, default="model", show_default=True, help="The new bundle.")
 @click.option("--backbone", metavar="NAME", help="A convolutional network's name in timm.")
 @click.option("--side", type=click.IntRange(32, 1024), metavar="PIXELS", help="The input size.")
-@click.option("--epochs", type=click.IntRange(1), metavar="N")
+@click.option("--epochs", type=click.IntRange(1), metavar="N", help="A third as many follow.")
 @click.option("--batch-size", type=click.IntRange(2), metavar="N")
 @click.option("--learning-rate", type=click.FloatRange(0, 1, min_open=True), metavar="RATE")
 @click.option("--seed", type=click.IntRange(0, 2**32), metavar="N")
 @click.option(
+    "--pseudo-labels",
+    type=click.FloatRange(0, 1),
+    default=0,
+    metavar="WEIGHT",
+    help="In the second round, also learn the first one's patterns on ungraded dermoscopy.",
+)
+@click.option(
     "--from-scratch", is_flag=True, help="Download no pretrained weights, and freeze nothing."
 )
-def train(folder: Path, out: Path, from_scratch: bool, **choices: Any) -> None:
+def train(
+    folder: Path,
+    out: Path,
+    epochs: int | None,
+    learning_rate: float | None,
+    pseudo_labels: float,
+    from_scratch: bool,
+    **choices: Any,
+) -> None:
     """Fit a model on a labelled folder, and write its bundle.
 
     FOLDER holds images.csv and, for the patterns, patterns.csv. The network is fitted on the train
@@ -39,10 +54,10 @@ def train(folder: Path, out: Path, from_scratch: bool, **choices: Any) -> None:
     from worker.settings import load_settings
 
     given = {name: value for name, value in choices.items() if value is not None}
-    if from_scratch:
-        given |= {"pretrained": False, "frozen": ()}
+    recipe = Recipe(**given, pretrained=not from_scratch)
+    recipe = recipe.adjusted(epochs, learning_rate, pseudo_labels)
     work = out / "checkpoints"
-    bundle = training.train(folder, out, Recipe(**given), work, load_settings().device)
+    bundle = training.train(folder, out, recipe, work, load_settings().device)
     shutil.rmtree(work)
     auc = bundle.description.validation_auc
     tell(f"Model {bundle.version} is in {out}. Cancer against benign on val: AUC {auc:.3f}.")
@@ -94,11 +109,11 @@ def calibrate(
     new = recalibrate(
         old, folder, out, None if split == "all" else Split(split), wanted, settings.device
     )
-    for modality, thresholds in new.description.calibration.risk_thresholds.items():
+    for form, thresholds in new.description.calibration.risk_thresholds.items():
         for risk, after in thresholds.items():
-            before = old.description.calibration.risk_thresholds[modality][risk]
-            change = "kept, for want of cases" if after == before else f"was {before:.3f}"
-            tell(f"Threshold for {risk.label} ({modality}): {after:.3f}, {change}")
+            before = old.description.calibration.risk_thresholds[form][risk]
+            change = "as it was" if after == before else f"was {before:.3f}"
+            tell(f"Threshold for {risk.label} ({form}): {after:.3f}, {change}")
     tell(f"Model {new.version} is in {out}. `evaluate` it on other cases, then `promote` it.")
 
 
@@ -171,4 +186,27 @@ def paper(folder: Path, out: Path, only: Sequence[str], **choices: Any) -> None:
     click.echo(compare_configurations(folder, out, chosen, Plan(**choices), device, tell), nl=False)
 
 
-COMMANDS = (train, calibrate, evaluate, paper)
+@click.command()
+@click.argument("folder", type=_FOLDER)
+@click.option(
+    "--out", type=_NEW_FOLDER, default="report", show_default=True, help="For the tables and plot."
+)
+@_model_option
+def photographs(folder: Path, out: Path, model: Path | None) -> None:
+    """Run the photograph paper's experiment, and compare its SVM with the network.
+
+    It prints, after Chang et al. 2013, each feature's AUC, the AUC by number of features, 73
+    features against 91, and the accuracy by diagnosis. The model supplies the outlines, except
+    where images.csv names a mask.
+    """
+    from triage.bundle import read_bundle
+    from triage.photograph.experiment import run_experiment
+    from worker.settings import load_settings
+
+    settings = load_settings()
+    bundle = read_bundle(model or settings.model)
+    click.echo(run_experiment(bundle, folder, out, settings.device), nl=False)
+    tell(f"These tables, and the leave-one-out curves, are in {out}.")
+
+
+COMMANDS = (train, calibrate, evaluate, paper, photographs)

@@ -32,11 +32,16 @@ def print_worklist(entries: Sequence[dict[str, Any]], form: str) -> None:
 @format_option("table", "json", "csv")
 @click.option("--limit", type=click.IntRange(1, 10**9), metavar="N", help="Only the first N cases.")
 def worklist(form: str, limit: int | None) -> None:
-    """Print the open cases in reading order."""
+    """Print the open cases in reading order.
+
+    Closed cases that need a second look are named on standard error.
+    """
     from worker.client import Client
 
     with Client() as client:
         print_worklist(client.worklist(limit), form)
+        for case in client.second_looks():
+            tell(f"Second look: {case['case_id']}: {case['second_look']}")
 
 
 @click.command()
@@ -46,7 +51,7 @@ def worklist(form: str, limit: int | None) -> None:
     "--evidence",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="FOLDER",
-    help="Also write a picture for each pattern found, with a line round where it was seen.",
+    help="Also write pictures with a line round each pattern found, and a photograph's lesion.",
 )
 def show(case_id: str, form: str, evidence: Path | None) -> None:
     """Print one case, open or closed, with its history."""
@@ -59,7 +64,7 @@ def show(case_id: str, form: str, evidence: Path | None) -> None:
         if evidence:
             from worker.evidence import write_evidence
 
-            pictures = write_evidence(client, case_id, evidence)
+            pictures = write_evidence(client, case["case_id"], evidence)
             tell(f"Wrote {counted(len(pictures), 'picture')} of evidence to {evidence}.")
     click.echo(as_json(case) if form == "json" else case_sheet(case), nl=False)
 

@@ -4,7 +4,6 @@ import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,10 +43,9 @@ def run(paths: Sequence[Path], form: str, examples: bool, patience: float) -> No
     """
     if bool(paths) == examples:
         raise click.UsageError("give a PATH, or --examples to try it on drawn images")
-    from worker.active_model import ActiveModel
     from worker.cli.waiting import wait_for
     from worker.client import Client
-    from worker.polling import poll_once
+    from worker.working import Worker
 
     with ExitStack() as stack:
         if examples:
@@ -62,9 +60,10 @@ def run(paths: Sequence[Path], form: str, examples: bool, patience: float) -> No
         else:
             client = Client()
         stack.enter_context(client)
-        work = (
-            None if client.settings.broker_url else partial(poll_once, client, ActiveModel(client))
-        )
+        work = None
+        if not client.settings.broker_url:
+            (here := Worker(client)).models.warn_unless_active()
+            work = here.step_if_needed
         case_ids, refused = _submit(client, paths)
         wait_for(client, case_ids, work, patience)
         print_worklist(client.worklist(), form)

@@ -1,89 +1,98 @@
-"""Commands for those who keep the service running: worker, scheduler, migrate, promote."""
+"""Commands that run until they are stopped: serve, worker, scheduler."""
 
-import logging
+import signal
+import threading
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
 from worker.cli.terminal import tell
 from worker.errors import SettingsError
+from worker.logs import log_as_a_service
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True, metavar="N")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--certificate", type=_FILE, help="Serve HTTPS, with this PEM file and --key.")
+@click.option("--key", type=_FILE)
+def serve(port: int, host: str, certificate: Path | None, key: Path | None) -> None:
+    """Serve the worklist pages and the intake API.
+
+    Everything about a patient needs a login or a token; see `account` and `token`. Without
+    TRIAGE_BROKER_URL it also assesses the cases, so a small clinic needs no other process.
+    """
+    if bool(certificate) != bool(key):
+        raise click.UsageError("give both --certificate and --key, or neither")
+    from worker.client import Client
+    from worker.loaded_models import LoadedModels
+    from worker.polling import polling
+    from worker.store.accounts import all_accounts
+    from worker.web.server import listen, run_server
+
+    with Client() as client, listen(host, port) as listener:
+        embedded = client.settings.broker_url is None
+        if embedded:
+            LoadedModels(client).warn_unless_active()
+        tell(f"Serving on http{'s' if key else ''}://{f'[{host}]' if ':' in host else host}:{port}")
+        if not key and host not in ("127.0.0.1", "::1", "localhost"):
+            tell("This is plain HTTP. Put an HTTPS proxy in front, or give --certificate.")
+        if not client.database.read(all_accounts):
+            tell("There is no account yet, so nobody can log in. In another terminal, run:")
+            tell("  bcc-triage account add YOUR-NAME --role admin")
+        log_as_a_service()
+        # uvicorn passes the signal on once it has stopped, which would cut the batch in hand short.
+        signal.signal(signal.SIGTERM, lambda *_: None)
+        with polling(client.settings) if embedded else nullcontext():
+            run_server(client, listener, certificate, key)
 
 
 @click.command()
 def worker() -> None:
     """Assess waiting cases until stopped, on the GPU if there is one.
 
-    With TRIAGE_BROKER_URL it is a Celery worker; without, it polls the database.
-    SIGTERM lets the batch in hand finish.
+    With TRIAGE_BROKER_URL it is a Celery worker; without, it polls the database and keeps the
+    nightly timetable. SIGTERM lets the batch in hand finish.
     """
-    from worker.active_model import ActiveModel
     from worker.client import Client
+    from worker.loaded_models import LoadedModels, check_device
 
-    _log_as_a_service()
+    log_as_a_service()
     with Client() as client:
-        model, settings = ActiveModel(client), client.settings
-        if settings.broker_url is None:
-            from worker.polling import poll_until_stopped
+        LoadedModels(client).warn_unless_active()
+    check_device((settings := client.settings).device)
+    if settings.broker_url:
+        from worker.celery_app import run_worker
 
-            poll_until_stopped(client, model)
-            return
-    from worker.celery_app import run_worker
+        raise SystemExit(run_worker(settings.broker_url, settings))
+    from worker.polling import polling
 
-    raise SystemExit(run_worker(settings.broker_url, settings.device))
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    with polling(settings):
+        stop.wait()
 
 
 @click.command()
 def scheduler() -> None:
-    """Run Celery beat, whose sweep wakes a worker every 15 seconds.
+    """Run the sweep and the nightly reprocessing.
 
-    That picks up cases submitted while the broker was down, and those of a worker that died.
+    The sweep wakes a worker every 15 seconds, which picks up cases submitted while the broker was
+    down, and those of a worker that died. Reprocessing starts at TRIAGE_REPROCESS_AT, local time.
     """
     from worker.celery_app import run_scheduler
     from worker.settings import load_settings
 
-    if (broker_url := load_settings().broker_url) is None:
+    if (settings := load_settings()).broker_url is None:
         raise SettingsError(
             "TRIAGE_BROKER_URL is not set; without one, `worker` needs no scheduler"
         )
-    _log_as_a_service()
-    run_scheduler(broker_url)
+    log_as_a_service()
+    run_scheduler(settings.broker_url, settings)
 
 
-@click.command()
-def migrate() -> None:
-    """Bring the database to the current schema. It is safe to repeat."""
-    from worker.settings import load_settings
-    from worker.store import schema
-    from worker.store.database import Database
-
-    database = Database(load_settings().database)
-    changed = schema.migrate(database)
-    database.close()
-    tell(f"{database.name} {'is now' if changed else 'was already'} at the current schema.")
-
-
-@click.command()
-@click.argument("folder", metavar="[BUNDLE]", required=False, type=Path)
-def promote(folder: Path | None) -> None:
-    """Make a model the active one, for every worker.
-
-    BUNDLE is a folder made by `train`; by default TRIAGE_MODEL, or else the shipped model.
-    It assesses waiting and future cases. Assessments already made stay as they are.
-    """
-    from triage.bundle import read_bundle
-    from worker import active_model
-    from worker.client import Client
-
-    with Client() as client:
-        bundle = read_bundle(folder or client.settings.model)
-        active_model.promote(client, bundle)
-    tell(f"Model {bundle.version} is active.")
-
-
-def _log_as_a_service() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", force=True)
-    for name in ("worker", "celery.apps.worker"):
-        logging.getLogger(name).setLevel(logging.INFO)
-
-
-COMMANDS = (worker, scheduler, migrate, promote)
+COMMANDS = (serve, worker, scheduler)

@@ -11,8 +11,10 @@ import click
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
 from triage.explanation import POSSIBLE_BELOW
+from triage.photograph.wording import notable_in
 from triage.priority import Priority, percent
 from worker.cli.terminal import counted, printable
+from worker.history import current_images, timeline
 from worker.store.worklist import Entry
 
 _COLOURS = {Priority.URGENT: "red", Priority.UNASSESSED: "magenta", Priority.SOON: "yellow"}
@@ -51,7 +53,9 @@ def _cells(entry: Entry, now: datetime) -> list[str]:
     last = _RULE[entry["bcc_rule"]]
     if entry["status"] != "assessed":
         last += f"  ({entry['status']})"
-    if entry["due_at"] < now:
+    if entry["retake_due_at"]:
+        last += f"  (retake due {_local(entry['retake_due_at'])})"
+    if (entry["retake_due_at"] or entry["due_at"]) < now:
         last += "  OVERDUE"
     due = _local(entry["due_at"])
     return [entry["rank"], entry["priority"], entry["case_id"], due, *risks, last]
@@ -78,6 +82,7 @@ def _sections(case: Entry) -> Iterator[tuple[str, list[tuple[str, object]]]]:
         "Patient id": case["patient_id"],
         **{name.capitalize(): case[name] for name in ("age", "sex", "site", "note")},
         "Marked urgent": "yes" if case["referrer_urgent"] else None,
+        "Second look": case["second_look"],
         "Status": f"{case['status']}, revision {case['revision']}",
     }
     yield "Referral", [(name, value) for name, value in referral.items() if value is not None]
@@ -98,29 +103,24 @@ def _sections(case: Entry) -> Iterator[tuple[str, list[tuple[str, object]]]]:
                 for p in Pattern
             ],
         )
-    latest = [image for a in case["assessments"][-1:] for image in a["findings"]["images"]]
+    seen_in = list(enumerate(current_images(case), start=1))
     yield (
         "Main colours of the lesion",
         [
-            (
-                f"Image {number}",
-                ", ".join(f"{c} {s:.0%}" for c, s in _largest_first(image["colours"])),
-            )
-            for number, image in enumerate(latest, start=1)
-            if image["colours"]
+            (f"Image {n}", ", ".join(f"{c} {s:.0%}" for c, s in _largest_first(image.colours)))
+            for n, image in seen_in
+            if image.colours
         ],
     )
-    history = [
-        (e["at"], "; ".join([e["event"], *(f"{k} {v}" for k, v in e["detail"].items() if v)]))
-        for e in case["history"]
-    ] + [
-        (
-            a["assessed_at"],
-            f"assessed revision {a['revision']} as {a['priority']}, model {a['model_version']}",
-        )
-        for a in case["assessments"]
-    ]
-    yield "History", [(_local(at), what) for at, what in sorted(history)]
+    yield (
+        "Measurements (they do not set the priority)",
+        [
+            (f"Image {n}", "; ".join(notable_in(image.measurements)) or "nothing unusual")
+            for n, image in seen_in
+            if image.measurements
+        ],
+    )
+    yield "History", [(_local(at), what) for at, what in timeline(case)]
 
 
 def _largest_first(shares: dict[str, float]) -> list[tuple[str, float]]:

@@ -3,12 +3,14 @@
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 
 from tqdm import tqdm
 
+from triage.errors import TriageError
 from worker.cli.terminal import counted, tell
 from worker.client import Client
-from worker.store import jobs
+from worker.store import jobs, passes
 
 _POLL_SECONDS = 0.1
 _HINT_AFTER_SECONDS = 20
@@ -48,8 +50,28 @@ def wait_for(
         tell(f"{counted(left, 'case')} not assessed yet, and listed as waiting.")
 
 
+def wait_for_reprocessing(client: Client, total: int, work: Callable[[], bool] | None) -> None:
+    """It outwaits the lease of an interrupted run, but not a fault that lasts."""
+    patience, last_progress, before = client.settings.lease_seconds + 30, time.monotonic(), None
+    unseen = partial(passes.count_unseen, selection=passes.Selection())
+    at_first = sum(client.database.read(unseen).values())
+    with tqdm(desc="Reprocessing", total=total, unit="case", leave=False, disable=None) as bar:
+        while any(left := client.database.read(jobs.reprocessing_left)):
+            started = time.monotonic()
+            bar.update(max(0, at_first - sum(client.database.read(unseen).values()) - bar.n))
+            if before != (before := (left, bar.n)):
+                last_progress = started
+            if started - last_progress > patience:
+                raise TriageError("reprocessing has stalled, and stays queued; try `doctor`")
+            next_count = started + _WORK_FOR_EACH_COUNT * (time.monotonic() - started)
+            while (busy := bool(work and work())) and time.monotonic() < next_count:
+                pass
+            time.sleep(0 if busy else max(_POLL_SECONDS, next_count - time.monotonic()))
+    tell("Done.")
+
+
 def _queued(client: Client) -> tuple[set[str], float]:
     """The cases in the queue, and how long to leave before asking again."""
     started = time.monotonic()
     with client.database.reading() as connection:
-        return jobs.queued_cases(connection), _WORK_FOR_EACH_COUNT * (time.monotonic() - started)
+        return jobs.live_cases(connection), _WORK_FOR_EACH_COUNT * (time.monotonic() - started)

@@ -1,13 +1,14 @@
 """Getting an attachment's bytes into the store. They are decoded later, by a worker."""
 
 import stat
+from os import PathLike
 from pathlib import Path
 
 from triage.errors import UnreadableImageError
-from triage.images.limits import MAX_BYTES
+from triage.images.limits import MAX_BYTES, check_bytes
 from worker.cases import CaseImage
 from worker.intake.fields import read_modality, storable
-from worker.intake.referrals import Attachment
+from worker.intake.referrals import Attachment, Source
 from worker.store.files import FileStore
 
 _MAX_NAME = 300
@@ -15,34 +16,45 @@ _MAX_NAME = 300
 
 def store_attachment(attachment: Attachment, files: FileStore) -> CaseImage:
     """A file that cannot be had is a problem on the image. A failing store raises."""
-    source = attachment.source if isinstance(attachment.source, bytes) else Path(attachment.source)
-    modality = read_modality(attachment.modality)
+    path = Path(attachment.source) if isinstance(attachment.source, str | PathLike) else None
+    digest = problem = mask = None
     try:
-        digest, problem = files.put_image(_read(source)), None
-        name = source.name if isinstance(source, Path) else digest[:12]
+        digest = files.put_image(_read(attachment.source))
+        name = path.name if path else digest[:12]
     except UnreadableImageError as error:
-        digest, problem = None, str(error)
+        problem = str(error)
         # With no bytes to know it by, only its whole path tells it from another IMG_0001.jpg.
-        name = str(source.absolute()) if isinstance(source, Path) else "upload"
-    return CaseImage(storable(attachment.name or name)[-_MAX_NAME:], modality, digest, problem)
+        name = str(path.absolute()) if path else "upload"
+    if digest and attachment.mask is not None:
+        try:
+            mask = files.put_image(_read(attachment.mask))
+        except UnreadableImageError:
+            # The image is assessed all the same, and the explanation says that the mask was not.
+            mask = files.put_image(b"")
+    name = storable(attachment.name or name)[-_MAX_NAME:]
+    return CaseImage(name, read_modality(attachment.modality), digest, problem, mask)
 
 
-def _read(source: Path | bytes) -> bytes:
-    if isinstance(source, bytes):
-        _check_size(len(source))
-        return source
+def _read(source: Source) -> bytes:
+    if isinstance(source, str | PathLike):
+        return _read_file(Path(source))
+    if not isinstance(source, bytes):
+        # From the start, so that a submission can be repeated with the same file.
+        if source.seekable():
+            source.seek(0)
+        source = source.read(MAX_BYTES + 1)
+    check_bytes(len(source))
+    return source
+
+
+def _read_file(path: Path) -> bytes:
     try:
-        status = source.stat()
+        status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableImageError("it is not a file")
-        _check_size(status.st_size)
-        return source.read_bytes()
+        check_bytes(status.st_size)
+        return path.read_bytes()
     except (FileNotFoundError, ValueError):
         raise UnreadableImageError("the file was not found") from None
     except OSError as error:
         raise UnreadableImageError(f"the file could not be read ({error.strerror})") from None
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise UnreadableImageError(f"it has {size:,} bytes, over the limit of {MAX_BYTES:,}")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
-from triage.context import Context
+from triage.context import Context, read_sex
 from triage.images.modality import Modality
-from triage.tables import is_given, keyword
+from triage.tables import is_given, keyword, meanings
 from worker.errors import ReferralError
 from worker.intake.dates import read_date
 from worker.intake.referrals import Referral
@@ -33,15 +33,10 @@ _UNITS_IN_A_YEAR = {
 }
 
 
-def _meanings(**words: str) -> dict[str, str]:
-    return {word: name for name, others in words.items() for word in (name, *others.split())}
-
-
-_SEXES = _meanings(female="f woman girl", male="m man boy", other="o x intersex")
-_ANSWERS = _meanings(
+_ANSWERS = meanings(
     yes="y true t 1 1_0 x urgent", no="n false f 0 0_0 routine not_urgent non_urgent"
 )
-_MODALITIES = _meanings(
+_MODALITIES = meanings(
     dermoscopic="dermoscopy dermatoscopic dermatoscopy dermoscope dermatoscope derm",
     clinical="photo photograph macro macroscopic camera close_up",
 )
@@ -102,7 +97,7 @@ def read_details(referral: Referral, now: datetime) -> Details:
     context = Context(
         patient_id=free_text("patient_id", MAX_FIELD),
         age=min(single("age", _age), default=None),
-        sex=next(iter(single("sex", lambda text: _SEXES.get(keyword(text)))), None),
+        sex=next(iter(single("sex", read_sex)), None),
         site=free_text("site", MAX_FIELD),
         note=free_text("note", MAX_NOTE),
         referrer_urgent="yes" in answers or "referrer_urgent" in problems,

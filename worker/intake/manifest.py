@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from triage.tables import Row, is_given, keyword, read_table
@@ -12,7 +12,7 @@ from worker.intake.fields import CONTEXT_FIELDS, read_case_id
 from worker.intake.referrals import Attachment, DateOrder, Referral, Remark
 
 _REQUIRED = ("case_id", "image")
-_COLUMNS = (*_REQUIRED, "modality", *CONTEXT_FIELDS)
+_COLUMNS = (*_REQUIRED, "modality", "mask", *CONTEXT_FIELDS)
 _HEADINGS = {
     "case_id": r"case_?(id|no|number)?",
     "image": r"image_?(1|path|file|name|file_?name)?",
@@ -30,7 +30,7 @@ _YES = {"yes", "y", "true", "urgent", "1"}
 
 def read_manifest(path: Path) -> Iterator[Referral | Remark]:
     """Raises TableError, before it yields anything, if the file as a whole cannot be read."""
-    rows = read_table(path, _REQUIRED, _column)
+    rows = read_table(path, _REQUIRED, column_for)
     if not rows:
         yield Remark(f"{path} has no rows")
     elif unknown := [c for c in rows[0].cells if c not in _COLUMNS and not _is_an_image(c)]:
@@ -62,7 +62,7 @@ def read_manifest(path: Path) -> Iterator[Referral | Remark]:
         yield from (_referral(path, theirs, order) for theirs in by_patient.values())
 
 
-def _column(heading: str) -> str:
+def column_for(heading: str) -> str:
     word = keyword(heading)
     return next((name for name, forms in _HEADINGS.items() if re.fullmatch(forms, word)), word)
 
@@ -81,12 +81,17 @@ def _refusal(path: Path, row: Row, message: str) -> Remark:
     return Remark(f"{path}, line {row.line}: {message}", refusal=True)
 
 
+def _attachment(folder: Path, name: str, cells: Mapping[str, str]) -> Attachment:
+    """A row's modality and mask are those of its first image."""
+    mask = cells.get("mask", "").replace("\\", "/")
+    return Attachment(
+        folder / name, cells.get("modality"), name, folder / mask if is_given(mask) else None
+    )
+
+
 def _referral(path: Path, rows: Sequence[Row], order: DateOrder | None) -> Referral:
     attachments = [
-        # The modality is that of the row's first image.
-        Attachment(
-            path.parent / name, row.cells.get("modality") if column == "image" else None, name
-        )
+        _attachment(path.parent, name, row.cells if column == "image" else {})
         for row in rows
         for column, cell in row.cells.items()
         if _is_an_image(column) and (name := cell.replace("\\", "/"))

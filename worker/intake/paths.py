@@ -40,7 +40,12 @@ def read_paths(paths: Iterable[Path]) -> Iterator[Referral | Remark]:
             try:
                 for item in read_manifest(path):
                     if isinstance(item, Referral):
-                        in_manifests |= {_real(a.source) for a in item.attachments}
+                        in_manifests |= {
+                            _real(f)
+                            for a in item.attachments
+                            for f in (a.source, a.mask)
+                            if isinstance(f, Path)
+                        }
                     yield item
             except TableError as error:
                 refused = asked_for or _is_meant_as_a_manifest(error)
@@ -82,7 +87,7 @@ def _wanted(name: str) -> bool:
     return not name.startswith(".") and name.lower() not in _CLUTTER
 
 
-def _real(path: str | bytes | os.PathLike[str]) -> str:
+def _real(path: str | Path) -> str:
     return os.path.realpath(os.fsdecode(path).replace("\0", ""))
 
 

@@ -11,6 +11,7 @@ from worker.errors import ConflictError
 from worker.intake.fields import Details
 
 TOO_MANY_IMAGES = f"More than {MAX_IMAGES} images were sent, and the rest were left out."
+_YEARS_A_CASE_LASTS = 10
 
 
 def revise(case: Case, details: Details, images: Sequence[CaseImage]) -> Case:
@@ -35,6 +36,10 @@ def revise(case: Case, details: Details, images: Sequence[CaseImage]) -> Case:
         if name != "referred_at" or not case.revision
     }
 
+    sexes, ages = {old.sex, new.sex} - {None}, [a for a in (old.age, new.age) if a is not None]
+    if len(sexes) > 1 or max(ages, default=0) - min(ages, default=0) > _YEARS_A_CASE_LASTS:
+        problems["patient_id"] = "Its age or sex has changed, so check that it is all one patient."
+
     merged = list(case.images)
     for image in images:
         _add(merged, image)
@@ -51,12 +56,20 @@ def revise(case: Case, details: Details, images: Sequence[CaseImage]) -> Case:
     if case.revision and revised == case:
         return case
     problems.pop("assessment", None)
-    return replace(revised, revision=case.revision + 1, status=Status.WAITING, closed_at=None)
+    retaken = {image.digest for image in revised.images} - {None, *(i.digest for i in case.images)}
+    return replace(
+        revised,
+        revision=case.revision + 1,
+        status=Status.WAITING,
+        closed_at=None,
+        checked_by=None,
+        retake_due_at=None if retaken else case.retake_due_at,
+    )
 
 
 def fingerprint(details: Details, images: Sequence[CaseImage]) -> str:
     """The same for the same submission, whenever it is sent. Stored, so it must not change."""
-    pictures = sorted((_identity(image), str(image.modality)) for image in images)
+    pictures = sorted((_identity(image), str(image.modality), str(image.mask)) for image in images)
     content = [details.context.given, sorted(details.problems), sorted(details.settled), pictures]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
@@ -77,7 +90,9 @@ def _identity(image: CaseImage) -> str:
 def _add(images: list[CaseImage], new: CaseImage) -> None:
     for position, known in enumerate(images):
         if new.digest and known.digest == new.digest:
-            images[position] = replace(known, modality=new.modality or known.modality)
+            images[position] = replace(
+                known, modality=new.modality or known.modality, mask=new.mask or known.mask
+            )
             return
     for position, known in enumerate(images):
         if _same_file(known, new) and not known.digest:

@@ -1,6 +1,6 @@
 """Taking referrals in: bytes to the store, then the case and its job in one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -9,15 +9,15 @@ from functools import partial
 from sqlalchemy import Connection
 
 from worker.cases import MAX_IMAGES, Case, CaseImage
-from worker.errors import ReferralError
+from worker.errors import ConflictError, ReferralError, StorageError
 from worker.intake.attachments import store_attachment
 from worker.intake.fields import CONTEXT_FIELDS, Details, read_case_id, read_details
 from worker.intake.referrals import Referral
 from worker.intake.revising import TOO_MANY_IMAGES, fingerprint, holds, revise, suffixed
 from worker.placing import NO_IMAGE, list_case
 from worker.settings import Settings
-from worker.store import cases, jobs
-from worker.store.database import Database, now
+from worker.store import cases, erasure, jobs
+from worker.store.database import Database, Lock, lock, now
 from worker.store.files import FileStore
 
 # Enough to overlap the waits for the disk, and few enough to hold the largest files in memory.
@@ -59,9 +59,20 @@ def submit(
     referrals: Sequence[Referral], database: Database, files: FileStore, settings: Settings
 ) -> list[Receipt | ReferralError]:
     """One answer for each referral, in order. One that is refused does not affect the others."""
+    files.check()
     with ThreadPoolExecutor(_WRITERS) as pool:
         stored = list(pool.map(partial(_store, files=files, settings=settings), referrals))
-    return database.write(partial(_commit, stored=stored, settings=settings))
+    digests = {f for x in stored if isinstance(x, _Stored) for i in x.images for f in i.files}
+
+    def commit(connection: Connection) -> list[Receipt | ReferralError]:
+        # Until now, erasing another case with the same bytes could have deleted them.
+        lock(connection, Lock.IMAGES, shared=True)
+        if not files.has_images(digests):
+            raise StorageError("an image left the store as it was submitted; send it again")
+        return _commit(connection, stored, digests, settings)
+
+    files.check()
+    return database.write(commit)
 
 
 def _store(referral: Referral, files: FileStore, settings: Settings) -> _Stored | ReferralError:
@@ -83,7 +94,10 @@ def _store(referral: Referral, files: FileStore, settings: Settings) -> _Stored 
 
 
 def _commit(
-    connection: Connection, stored: Sequence[_Stored | ReferralError], settings: Settings
+    connection: Connection,
+    stored: Sequence[_Stored | ReferralError],
+    digests: set[str],
+    settings: Settings,
 ) -> list[Receipt | ReferralError]:
     at = now(connection)
     wanted = {i for item in stored if isinstance(item, _Stored) for i in item.possible_ids}
@@ -99,8 +113,11 @@ def _commit(
             continue
         details = read_details(item.referral, at)
         case_id = _choose_id(item, known)
-        old = known.get(case_id) or Case(case_id, details.referred_at)
+        sender = item.referral.sender
+        old = known.get(case_id) or Case(case_id, details.referred_at, sender=sender)
         try:
+            if sender and old.sender != sender:
+                raise ConflictError(f"case {case_id!r} belongs to another sender")
             case = revise(old, details, item.images)
         except ReferralError as conflict:
             answers.append(conflict)
@@ -128,7 +145,15 @@ def _commit(
         cases.append_events(connection, history, at)
         jobs.enqueue(connection, changed, at)
     cases.append_submissions(connection, seen - seen_before)
+    # The files of a refused referral, and a mask that was replaced, must not be kept for ever.
+    erasure.mark_loose(
+        connection, (digests | _files_of(before.values())) - _files_of(known.values())
+    )
     return answers
+
+
+def _files_of(held: Iterable[Case]) -> set[str]:
+    return {digest for case in held for image in case.images for digest in image.files}
 
 
 def _choose_id(item: _Stored, known: dict[str, Case]) -> str:
@@ -143,7 +168,11 @@ def _problems(case: Case, details: Details, images: Sequence[CaseImage]) -> tupl
     return (
         *(f"{image.name}: {image.problem}." for image in images if image.problem),
         *([] if case.images else [NO_IMAGE]),
-        *(text for name, text in case.problems.items() if name in (*details.problems, "images")),
+        *(
+            text
+            for name, text in case.problems.items()
+            if name in (*details.problems, "images", "patient_id")
+        ),
     )
 
 

@@ -1,18 +1,28 @@
 """Model bundles, kept beside the images so that any worker can load the active one."""
 
-from triage.bundle import DESCRIPTION, WEIGHTS, Bundle, read_bundle
+import tempfile
+from pathlib import Path
+
+from triage.bundle import FILES, Bundle, read_bundle
 from worker.errors import StorageError
 from worker.store.files import FileStore
 
 
 def put_bundle(files: FileStore, bundle: Bundle) -> None:
-    for name in (WEIGHTS, DESCRIPTION):
-        data = (bundle.folder / name).read_bytes()
-        files.put(files.folder / "bundles" / bundle.version / name, data)
+    files.check()
+    for name in FILES:
+        files.volume.write(f"bundles/{bundle.version}/{name}", (bundle.folder / name).read_bytes())
 
 
-def get_bundle(files: FileStore, version: str) -> Bundle:
-    bundle = read_bundle(files.folder / "bundles" / version)
-    if bundle.version != version:
-        raise StorageError(f"{bundle.folder} has changed since it was stored")
+def get_bundle(files: FileStore, version: str, folder: Path) -> Bundle:
+    """Copies it into `folder`, since the store may be a bucket, or a share that can go away."""
+    for name in FILES:
+        (folder / name).write_bytes(files.volume.read(f"bundles/{version}/{name}"))
+    if (bundle := read_bundle(folder)).version != version:
+        raise StorageError(f"model {version} has changed since it was stored")
     return bundle
+
+
+def check_stored(files: FileStore, version: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        get_bundle(files, version, Path(folder))

@@ -1,7 +1,7 @@
 """Loading and saving cases, many at a time, with their images, assessments and history."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -13,8 +13,23 @@ from triage.findings import Findings
 from triage.images.modality import Modality
 from triage.priority import Priority
 from worker.cases import Assessment, Case, CaseImage, Place, Status
+from worker.errors import UnknownCaseError
 from worker.placing import Listing
-from worker.store.tables import assessments, cases, current_assessment, events, images, submissions
+from worker.store.tables import (
+    assessments,
+    cases,
+    current_assessment,
+    events,
+    feed,
+    images,
+    submissions,
+)
+
+_PLAIN = (
+    *("revision", "referred_at", "problems", "closed_at", "sender", "checked_by"),
+    *("retake_due_at", "second_look", "review_id", "histology", "suspicion"),
+)
+"""Fields of a Case that are columns as they stand."""
 
 
 class Event(NamedTuple):
@@ -32,13 +47,21 @@ def lock_cases(connection: Connection, case_ids: Collection[str]) -> dict[str, C
         .order_by(cases.c.case_id)
         .with_for_update()
     ).all()
-    if not known:
-        return {}
-    pictures = load_images(connection, known)
+    return load_cases(connection, known) if known else {}
+
+
+def lock_case(connection: Connection, case_id: str) -> Case:
+    if not (case := lock_cases(connection, [case_id]).get(case_id)):
+        raise UnknownCaseError(case_id)
+    return case
+
+
+def load_cases(connection: Connection, case_ids: Collection[str]) -> dict[str, Case]:
+    pictures = load_images(connection, case_ids)
     rows = connection.execute(
         select(cases, assessments.c.findings)
         .outerjoin(assessments, current_assessment)
-        .where(cases.c.case_id.in_(known))
+        .where(cases.c.case_id.in_(case_ids))
     )
     return {row["case_id"]: _case(row, pictures[row["case_id"]]) for row in rows.mappings()}
 
@@ -48,7 +71,7 @@ def load_images(connection: Connection, case_ids: Collection[str]) -> dict[str, 
     query = select(images).where(images.c.case_id.in_(case_ids)).order_by(images.c.position)
     for row in connection.execute(query):
         modality = row.modality and Modality(row.modality)
-        found[row.case_id].append(CaseImage(row.name, modality, row.digest, row.problem))
+        found[row.case_id].append(CaseImage(row.name, modality, row.digest, row.problem, row.mask))
     return found
 
 
@@ -85,7 +108,11 @@ def save_images(connection: Connection, revised: Sequence[Case]) -> None:
 
 
 def append_assessments(
-    connection: Connection, made: Sequence[tuple[Assessment, Listing]], at: datetime
+    connection: Connection,
+    made: Sequence[tuple[Assessment, Listing]],
+    at: datetime,
+    *,
+    in_shadow: bool = False,
 ) -> None:
     """Each with the priority and the words that the list gave its case as a result."""
     rows = [
@@ -94,6 +121,8 @@ def append_assessments(
             "revision": assessment.revision,
             "model_version": assessment.model_version,
             "assessed_at": at,
+            "in_shadow": in_shadow,
+            "own_priority": listing.own.priority if assessment.findings.risk else "unassessed",
             "priority": listing.place.priority,
             "explanation": listing.explanation,
             **_findings_columns(assessment.findings),
@@ -103,12 +132,50 @@ def append_assessments(
     _insert(connection, assessments, rows)
 
 
+def load_findings(
+    connection: Connection, revisions: Mapping[str, int], model_version: str
+) -> dict[str, Findings]:
+    """What this model has already found in these revisions of these cases."""
+    query = select(assessments.c.case_id, assessments.c.revision, assessments.c.findings).where(
+        assessments.c.case_id.in_(revisions), assessments.c.model_version == model_version
+    )
+    return {
+        case_id: Findings.model_validate(findings)
+        for case_id, revision, findings in connection.execute(query)
+        if revision == revisions[case_id]
+    }
+
+
+def load_past_findings(connection: Connection, case_id: str) -> list[Findings]:
+    query = select(assessments.c.findings).where(assessments.c.case_id == case_id)
+    in_use = ~assessments.c.in_shadow | assessments.c.model_version.in_(
+        select(feed.c.detail["model_version"].as_string()).where(feed.c.case_id == case_id)
+    )
+    return [Findings.model_validate(found) for found in connection.scalars(query.where(in_use))]
+
+
+def stored_files(connection: Connection) -> Iterator[tuple[str, str]]:
+    """Each case id, with the digest of each of its images."""
+    query = select(images.c.case_id, images.c.digest).where(images.c.digest.is_not(None))
+    return map(tuple, connection.execute(query.execution_options(yield_per=5000)))
+
+
 def append_events(connection: Connection, happened: Sequence[Event], at: datetime) -> None:
     _insert(connection, events, [{"at": at, **event._asdict()} for event in happened])
 
 
-def set_closed_at(connection: Connection, case_id: str, at: datetime | None) -> None:
-    connection.execute(update(cases).where(cases.c.case_id == case_id).values(closed_at=at))
+def publish(connection: Connection, happened: Sequence[Event], at: datetime) -> None:
+    """To the feed that intake systems follow."""
+    _insert(connection, feed, [{"at": at, **event._asdict()} for event in happened])
+
+
+def change_case(connection: Connection, case_id: str, **values: object) -> None:
+    """For columns that do not bear on its place or its explanation."""
+    connection.execute(update(cases).where(cases.c.case_id == case_id).values(values))
+
+
+def open_case_ids(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(cases.c.case_id).where(cases.c.closed_at.is_(None))))
 
 
 def _insert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
@@ -136,15 +203,12 @@ def _row(listing: Listing) -> dict[str, Any]:
         **vars(case.context),
         **vars(listing.place),
         "priority_order": listing.place.priority.order,
-        "revision": case.revision,
-        "referred_at": case.referred_at,
-        "problems": case.problems,
         "status": case.status,
         "assessed_revision": case.assessment and case.assessment.revision,
         "model_version": case.assessment and case.assessment.model_version,
         "explanation": listing.explanation,
         "image_notes": listing.images,
-        "closed_at": case.closed_at,
+        **{name: getattr(case, name) for name in _PLAIN},
     }
 
 
@@ -155,15 +219,12 @@ def _case(row: RowMapping, pictures: Sequence[CaseImage]) -> Case:
         assessment = Assessment(row["assessed_revision"], row["model_version"], findings)
     return Case(
         case_id=row["case_id"],
-        referred_at=row["referred_at"],
-        revision=row["revision"],
         context=Context(**{field.name: row[field.name] for field in fields(Context)}),
         images=tuple(pictures),
-        problems=row["problems"],
         status=Status(row["status"]),
         assessment=assessment,
         place=Place(
             Priority(row["priority"]), row["reason"], row["danger"], row["due_at"], row["held"]
         ),
-        closed_at=row["closed_at"],
+        **{name: row[name] for name in _PLAIN},
     )

@@ -5,10 +5,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from enum import IntEnum, auto
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, select
+from sqlalchemy import URL, Connection, Engine, Insert, Table, create_engine, event, func, select
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from worker.errors import DatabaseError
@@ -18,6 +20,14 @@ _Result = TypeVar("_Result")
 _TRIES = 8
 _DEADLOCK = "40P01"
 _POSTGRES_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": "30000", "keepalives_idle": "30"}
+
+
+class Lock(IntEnum):
+    MIGRATION = 0x62_63_63_00
+    IMAGES = auto()
+    FEED = auto()
+    MODELS = auto()
+    LOGINS = auto()
 
 
 class Database:
@@ -45,6 +55,10 @@ class Database:
                         raise
                 time.sleep(random.uniform(0, 0.02 * tried))
             return self._transact(work)
+
+    def read(self, work: Callable[[Connection], _Result]) -> _Result:
+        with self.reading() as connection:
+            return work(connection)
 
     def close(self) -> None:
         self._engine.dispose()
@@ -77,6 +91,20 @@ def now(connection: Connection) -> datetime:
     return moment.astimezone(UTC)
 
 
+def insert_or_ignore(connection: Connection, table: Table) -> Insert:
+    """An insert that leaves a row with the same key as it is."""
+    dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
+    statement: Insert = dialect.insert(table).on_conflict_do_nothing()
+    return statement
+
+
+def lock(connection: Connection, which: Lock, *, shared: bool = False) -> None:
+    """Until the transaction ends. On SQLite every writer already excludes all others."""
+    if connection.dialect.name != "sqlite":
+        take = func.pg_advisory_xact_lock_shared if shared else func.pg_advisory_xact_lock
+        connection.execute(select(take(which.value)))
+
+
 def _postgres(url: URL) -> Engine:
     url = url.set(query={**_POSTGRES_DEFAULTS, **url.query})
     return create_engine(url, pool_pre_ping=True, hide_parameters=True)
@@ -98,5 +126,6 @@ def _sqlite(url: URL) -> Engine:
     def configure(connection: Any, _: Any) -> None:
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")
 
     return engine

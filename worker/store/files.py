@@ -1,69 +1,60 @@
-"""The image store: files written durably, images under the hash of their content."""
+"""The image store: images under the hash of their content, in a folder or a bucket."""
 
 import hashlib
-import os
-import stat
 import uuid
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Collection
+from functools import partial
 
 from worker.errors import StorageError
+from worker.store import facts
+from worker.store.database import Database
+from worker.store.volumes import open_volume
+
+_MARKER = "store-id"
 
 
 class FileStore:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, location: str, database: Database) -> None:
+        self.location = location
+        self.volume = open_volume(location)
+        self._database = database
+        self._id: str | None = None
+
+    def check(self) -> None:
+        """Raises unless this is the database's own store. The first use makes it so.
+
+        An unmounted share is an empty folder, and what is written there vanishes with the remount.
+        """
+        self._id = self._id or self._database.read(partial(facts.get, name=_MARKER))
+        if self._id is None:
+            self.volume.prepare()
+            # Named by the id, so that two first users cannot overwrite each other's.
+            self.volume.write(f"{_MARKER}/{(new := uuid.uuid4().hex)}", b"Do not remove.\n")
+            self._id = self._database.write(partial(facts.settle, name=_MARKER, value=new))
+        if self.volume.missing([f"{_MARKER}/{self._id}"]):
+            raise StorageError(
+                f"{self.location} is not this database's image store: it has no "
+                f"{_MARKER}/{self._id}. Is it mounted, and is TRIAGE_IMAGE_STORE right?"
+            )
 
     def put_image(self, data: bytes) -> str:
         """Returns the digest once the bytes would survive a power cut."""
         digest = hashlib.sha256(data).hexdigest()
-        self.put(self._image_path(digest), data)
+        self.volume.write(_name(digest), data)
         return digest
 
     def get_image(self, digest: str) -> bytes:
-        try:
-            data = self._image_path(digest).read_bytes()
-        except OSError as error:
-            raise StorageError(f"cannot read {error.filename}: {error.strerror}") from error
+        data = self.volume.read(_name(digest))
         if hashlib.sha256(data).hexdigest() != digest:
-            raise StorageError(f"{self._image_path(digest)} has changed since it was stored")
+            raise StorageError(f"{self.location}/{_name(digest)} has changed since it was stored")
         return data
 
-    def _image_path(self, digest: str) -> Path:
-        return self.folder / "images" / digest[:2] / digest
+    def has_images(self, digests: Collection[str]) -> bool:
+        return not self.volume.missing([_name(digest) for digest in digests])
 
-    def put(self, path: Path, data: bytes) -> None:
-        """Whole or not at all. `path` is under the store's folder."""
-        unfinished = path.with_name(f"{uuid.uuid4().hex}.part")
-        try:
-            # Comparing, and not merely finding the file, lets a resubmission repair a damaged copy.
-            if path.exists() and path.read_bytes() == data:
-                return
-            _make_folder(path.parent)
-            with unfinished.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(path)
-            _sync(path.parent)
-        except OSError as error:
-            with suppress(OSError):
-                unfinished.unlink()
-            raise StorageError(f"cannot write to {self.folder}: {error.strerror}") from error
+    def delete_image(self, digest: str) -> None:
+        self.volume.delete(_name(digest))
 
 
-def _make_folder(folder: Path) -> None:
-    """Closed to other users, unless the folder above is shared with a group (setgid)."""
-    if not folder.is_dir():
-        _make_folder(folder.parent)
-        shared = folder.parent.stat().st_mode & stat.S_ISGID
-        folder.mkdir(mode=0o770 if shared else 0o700, exist_ok=True)
-        _sync(folder.parent)
-
-
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def _name(digest: str) -> str:
+    return f"images/{digest[:2]}/{digest}"

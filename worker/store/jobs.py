@@ -1,4 +1,4 @@
-"""The queue: one job for each case whose latest revision has not been assessed.
+"""The queue: for each case, at most one job for the active model and one for each shadow.
 
 A lease is a token and an `available_at` in the future. So an expired lease needs no freeing: its
 job is simply available again, and the next claim replaces the token.
@@ -8,61 +8,92 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import IntEnum
 from itertools import takewhile
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from worker.cases import Case, CaseImage
-from worker.store.cases import load_images
+from triage.findings import Findings
+from worker.cases import Case
+from worker.store import models
+from worker.store.cases import load_cases, load_findings
 from worker.store.database import now
-from worker.store.tables import jobs
+from worker.store.tables import jobs, passes
+
+ACTIVE = ""
+"""In the `shadow` column: the job is for whichever model is active when it is claimed."""
+
+
+class Lane(IntEnum):
+    """Lower lanes are claimed first."""
+
+    MARKED_URGENT = 0
+    LIVE = 1
+    REPROCESSING = 2
 
 
 @dataclass(frozen=True)
 class Job:
-    case_id: str
-    revision: int
+    case: Case
+    """As it was at the claim. A revision replaces the job, so its lease is then gone."""
+    model_version: str
+    shadow: str
     attempts: int
     """Counting this one."""
+    delays: int
+    """How often a fault that was not the case's has put it back."""
     token: str
-    images: Sequence[CaseImage]
+    known: Findings | None
+    """What this model found in this revision before: in shadow, or ahead of a rollback."""
 
 
 def enqueue(connection: Connection, revised: Sequence[Case], at: datetime) -> None:
-    """Replaces any job for an older revision, whose worker then finds its lease gone."""
     connection.execute(delete(jobs).where(jobs.c.case_id.in_([c.case_id for c in revised])))
     rows = [
-        {"case_id": case.case_id, "revision": case.revision, "lane": _lane(case)}
+        new_job(case.case_id, Lane.MARKED_URGENT if case.context.referrer_urgent else Lane.LIVE, at)
         for case in revised
     ]
-    connection.execute(insert(jobs).values(queued_at=at, available_at=at, attempts=0), rows)
+    connection.execute(insert(jobs), rows)
 
 
-def claim(connection: Connection, most: int, lease: timedelta) -> list[Job]:
-    """The next jobs, under one fresh token.
+def new_job(case_id: str, lane: Lane, at: datetime, shadow: str = ACTIVE) -> dict[str, object]:
+    untried = {"queued_at": at, "available_at": at, "attempts": 0, "delays": 0}
+    return {"case_id": case_id, "shadow": shadow, "lane": lane.value, **untried}
+
+
+def claim(connection: Connection, version: str, most: int, lease: timedelta) -> list[Job]:
+    """The next jobs for this model, under one fresh token; none if it no longer serves.
 
     The attempt is counted here, so that an image which kills its worker is counted too. A job that
-    has been tried before goes alone, so that it cannot take batch-mates down a second time.
+    has been tried before goes alone, so that it cannot take batch-mates down a second time. A
+    batch is all live or all reprocessing, so that a referral does not wait for the archive.
     """
-    at = now(connection)
+    if (role := models.serving(connection).get(version)) is None:
+        return []
+    at, shadow = now(connection), ACTIVE if role is models.Role.ACTIVE else version
     rows = connection.execute(
-        select(jobs.c.case_id, jobs.c.revision, jobs.c.attempts)
-        .where(jobs.c.available_at <= at)
+        select(jobs.c.case_id, jobs.c.lane, jobs.c.attempts, jobs.c.delays)
+        .where(jobs.c.shadow == shadow, jobs.c.available_at <= at)
         .order_by(jobs.c.lane, jobs.c.queued_at)
         .limit(most)
         .with_for_update(skip_locked=True)
     ).all()
-    chosen = list(takewhile(lambda row: row.attempts == 0, rows)) or rows[:1]
-    if not chosen:
+    if not rows:
         return []
+    last_lane = max(rows[0].lane, Lane.LIVE)
+    chosen = list(takewhile(lambda r: not r.attempts and r.lane <= last_lane, rows)) or rows[:1]
     case_ids, token = [row.case_id for row in chosen], uuid.uuid4().hex
     connection.execute(
         update(jobs)
-        .where(jobs.c.case_id.in_(case_ids))
+        .where(jobs.c.case_id.in_(case_ids), jobs.c.shadow == shadow)
         .values(lease_token=token, available_at=at + lease, attempts=jobs.c.attempts + 1)
     )
-    images = load_images(connection, case_ids)
-    return [Job(r.case_id, r.revision, r.attempts + 1, token, images[r.case_id]) for r in chosen]
+    cases = load_cases(connection, case_ids)
+    known = load_findings(connection, {i: case.revision for i, case in cases.items()}, version)
+    return [
+        Job(cases[i], version, shadow, attempts + 1, delays, token, known.get(i))
+        for i, _, attempts, delays in chosen
+    ]
 
 
 def renew(connection: Connection, held: Sequence[Job], lease: timedelta) -> None:
@@ -71,14 +102,11 @@ def renew(connection: Connection, held: Sequence[Job], lease: timedelta) -> None
 
 def put_back(connection: Connection, held: Sequence[Job], delay: timedelta, *, blame: bool) -> None:
     """Without `blame` the attempt is not counted: the fault was not the case's."""
+    counts = {} if blame else {"attempts": jobs.c.attempts - 1, "delays": jobs.c.delays + 1}
     connection.execute(
         update(jobs)
         .where(_held(held))
-        .values(
-            lease_token=None,
-            available_at=now(connection) + delay,
-            attempts=jobs.c.attempts - (0 if blame else 1),
-        )
+        .values(lease_token=None, available_at=now(connection) + delay, **counts)
     )
 
 
@@ -87,22 +115,26 @@ def finish(connection: Connection, held: Sequence[Job]) -> set[str]:
     return set(connection.scalars(delete(jobs).where(_held(held)).returning(jobs.c.case_id)))
 
 
-def any_available(connection: Connection) -> bool:
-    query = select(jobs.c.case_id).where(jobs.c.available_at <= now(connection)).limit(1)
-    return connection.scalar(query) is not None
+def any_available(connection: Connection, shadow: str = ACTIVE) -> bool:
+    waiting = (jobs.c.shadow == shadow) & (jobs.c.available_at <= now(connection))
+    first = select(jobs.c.lane).where(waiting).order_by(jobs.c.lane, jobs.c.queued_at).limit(1)
+    return connection.scalar(first) is not None
 
 
-def queued_cases(connection: Connection) -> set[str]:
-    return set(connection.scalars(select(jobs.c.case_id)))
+def live_cases(connection: Connection) -> set[str]:
+    """Those whose latest revision waits for its first assessment."""
+    live = (jobs.c.shadow == ACTIVE) & (jobs.c.lane <= Lane.LIVE.value)
+    return set(connection.scalars(select(jobs.c.case_id).where(live)))
 
 
-def _lane(case: Case) -> int:
-    """Lower lanes are claimed first."""
-    return 0 if case.context.referrer_urgent else 1
+def reprocessing_left(connection: Connection) -> tuple[int, int]:
+    """The jobs that are queued, and the passes that have more to queue."""
+    queued = select(func.count()).where(jobs.c.lane == Lane.REPROCESSING.value)
+    unfinished = select(func.count()).select_from(passes)
+    return connection.scalar(queued) or 0, connection.scalar(unfinished) or 0
 
 
 def _held(claimed: Sequence[Job]) -> ColumnElement[bool]:
     """Jobs of one claim, less those that have since gone to another."""
-    return jobs.c.case_id.in_([job.case_id for job in claimed]) & (
-        jobs.c.lease_token == claimed[0].token
-    )
+    case_ids = [job.case.case_id for job in claimed]
+    return jobs.c.case_id.in_(case_ids) & (jobs.c.lease_token == claimed[0].token)

@@ -1,15 +1,14 @@
 """Opening a database at the right schema, and bringing one to it."""
 
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, func, inspect, select, text
+from sqlalchemy import URL, Connection, inspect, text
 
 from worker.errors import SchemaError
-from worker.store.database import Database
+from worker.store.database import Database, Lock, lock
 from worker.store.tables import SCHEMA_REVISION
-
-_MIGRATION_LOCK = 0x62_63_63
 
 
 def open_database(url: URL) -> Database:
@@ -30,8 +29,7 @@ def migrate(database: Database) -> bool:
     from alembic import command, config  # a third of a second that most commands can do without
 
     def upgrade(connection: Connection) -> bool:
-        if not database.is_sqlite:
-            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        lock(connection, Lock.MIGRATION)
         before = _revision(connection)
         settings = config.Config(attributes={"connection": connection})
         scripts = str(Path(__file__).parent / "migrations").replace("%", "%%")
@@ -54,3 +52,20 @@ def _revision(connection: Connection) -> str | None:
     if revision and revision > SCHEMA_REVISION:
         raise SchemaError("the database is from a newer release; upgrade bcc-triage")
     return revision
+
+
+def grant_worklist(connection: Connection, role: str, password: str) -> bool:
+    """Lets a Postgres role read the `worklist` view and nothing else. True if it had to be made."""
+    from psycopg import sql
+
+    driver: Any = connection.connection.driver_connection
+    name = sql.Identifier(role)
+    known = connection.scalar(text("SELECT 1 FROM pg_roles WHERE rolname = :role"), {"role": role})
+    statements = [sql.SQL("GRANT SELECT ON worklist TO {}").format(name)]
+    if not known:
+        # Hashed here, so that the server's log never sees the password.
+        verifier = driver.pgconn.encrypt_password(password.encode(), role.encode()).decode()
+        statements.insert(0, sql.SQL("CREATE ROLE {} LOGIN PASSWORD {}").format(name, verifier))
+    for statement in statements:
+        connection.exec_driver_sql(statement.as_string(driver).replace("%", "%%"))
+    return not known

@@ -1,6 +1,7 @@
 """The schema. `migrations/` builds it, and a test holds the two equal."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import (
     JSON,
@@ -45,19 +46,33 @@ Serial = BigInteger().with_variant(Integer(), "sqlite")
 
 metadata = MetaData()
 
+
+def _only(condition: str) -> dict[str, Any]:
+    """Makes an index a partial one."""
+    return {"postgresql_where": text(condition), "sqlite_where": text(condition)}
+
+
+def _of_a_case(**options: Any) -> Column[str]:
+    owner = ForeignKey("cases.case_id", ondelete="CASCADE")
+    return Column("case_id", Text, owner, nullable=False, **options)
+
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
 models = Table(
     "models",
     metadata,
     Column("version", Text, primary_key=True),
-    Column("active", Boolean, nullable=False),
-    Column("activated_at", Moment, nullable=False),
-    Index(
-        "one_active_model",
-        "active",
-        unique=True,
-        postgresql_where=text("active"),
-        sqlite_where=text("active"),
-    ),
+    Column("role", Text, nullable=False),
+    Column("since", Moment, nullable=False),
+    Column("replaced", Text),
+    Column("palette", Json, nullable=False),
+    Index("one_active_model", "role", unique=True, **_only("role = 'active'")),
 )
 
 cases = Table(
@@ -86,57 +101,91 @@ cases = Table(
     Column("explanation", Text, nullable=False),
     Column("image_notes", Json, nullable=False),
     Column("closed_at", Moment),
-    Index(
-        "open_cases",
-        "priority_order",
-        "due_at",
-        postgresql_where=text("closed_at IS NULL"),
-        sqlite_where=text("closed_at IS NULL"),
-    ),
+    Column("sender", Text),
+    Column("checked_by", Text),
+    Column("claimed_by", Text),
+    Column("claimed_until", Moment),
+    Column("opinion_for", Text),
+    Column("retake_due_at", Moment),
+    Column("second_look", Text),
+    Column("review_id", BigInteger),
+    Column("histology", Text),
+    Column("suspicion", Text),
+    Index("open_cases", "arrival", **_only("closed_at IS NULL")),
+    Index("closed_cases", "closed_at", **_only("closed_at IS NOT NULL")),
+    Index("second_looks", "arrival", **_only("second_look IS NOT NULL")),
+    Index("cases_with_histology", "histology", **_only("histology IS NOT NULL")),
+    Index("cases_of_a_patient", "patient_id"),
 )
 
 images = Table(
     "images",
     metadata,
-    Column("case_id", Text, ForeignKey("cases.case_id"), primary_key=True),
+    _of_a_case(primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("name", Text, nullable=False),
     Column("modality", Text),
-    Column("digest", Text),
+    Column("digest", Text, index=True),
     Column("problem", Text),
+    Column("mask", Text),
+    Index("masks", "mask", **_only("mask IS NOT NULL")),
 )
+
+loose_images = Table("loose_images", metadata, Column("digest", Text, primary_key=True))
+"""Stored files that no case may need any more."""
 
 submissions = Table(
     "submissions",
     metadata,
-    Column("case_id", Text, ForeignKey("cases.case_id"), primary_key=True),
+    _of_a_case(primary_key=True),
     Column("fingerprint", Text, primary_key=True),
 )
 
 jobs = Table(
     "jobs",
     metadata,
-    Column("case_id", Text, ForeignKey("cases.case_id"), primary_key=True),
-    Column("revision", Integer, nullable=False),
+    _of_a_case(primary_key=True),
+    Column("shadow", Text, primary_key=True),
     Column("lane", Integer, nullable=False),
     Column("queued_at", Moment, nullable=False),
     Column("available_at", Moment, nullable=False),
     Column("attempts", Integer, nullable=False),
+    Column("delays", Integer, nullable=False),
     Column("lease_token", Text),
-    Index("jobs_in_order", "lane", "queued_at"),
+    Index("jobs_in_order", "shadow", "lane", "queued_at"),
+)
+
+passes = Table(
+    "passes",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("selection", Json, nullable=False),
+    Column("reached", BigInteger, nullable=False),
+    Column("last", BigInteger, nullable=False),
+)
+"""Unfinished reprocessing: each walks the cases in order of arrival, up to `last`."""
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("seen_at", Moment, nullable=False),
+    Column("cannot_run", Json, nullable=False),
 )
 
 assessments = Table(
     "assessments",
     metadata,
-    Column("case_id", Text, ForeignKey("cases.case_id"), primary_key=True),
+    _of_a_case(primary_key=True),
     Column("revision", Integer, primary_key=True),
     Column("model_version", Text, ForeignKey("models.version"), primary_key=True),
-    Column("assessed_at", Moment, nullable=False),
+    Column("assessed_at", Moment, nullable=False, index=True),
+    Column("in_shadow", Boolean, nullable=False),
     Column("findings", Json, nullable=False),
     Column("bcc_rule", Boolean),
     Column("patterns", Json),
     Column("risk", Json),
+    Column("own_priority", Text, nullable=False),
     Column("priority", Text, nullable=False),
     Column("explanation", Text, nullable=False),
 )
@@ -145,10 +194,90 @@ events = Table(
     "events",
     metadata,
     Column("id", Serial, primary_key=True),
-    Column("case_id", Text, ForeignKey("cases.case_id"), nullable=False, index=True),
+    _of_a_case(index=True),
     Column("at", Moment, nullable=False),
     Column("event", Text, nullable=False),
     Column("detail", Json, nullable=False),
+)
+
+feed = Table(
+    "feed",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("position", BigInteger),
+    _of_a_case(index=True),
+    Column("at", Moment, nullable=False),
+    Column("event", Text, nullable=False),
+    Column("detail", Json, nullable=False),
+    Index("feed_in_order", "position", unique=True, **_only("position IS NOT NULL")),
+    Index("feed_to_number", "id", **_only("position IS NULL")),
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    _of_a_case(index=True),
+    Column("revision", Integer, nullable=False),
+    Column("at", Moment, nullable=False, index=True),
+    Column("reader", Text, nullable=False),
+    Column("diagnosis", Text),
+    Column("action", Text, nullable=False),
+    Column("reply", Text, nullable=False),
+    Column("patterns", Json, nullable=False),
+    Column("corrects", BigInteger),
+    Column("priority", Text, nullable=False),
+    Column("model_version", Text),
+    Column("bcc_rule", Boolean),
+    Column("days_waited", Double, nullable=False),
+    Column("on_time", Boolean, nullable=False),
+    Index("reviews_of_routine", "id", **_only("priority = 'routine'")),
+)
+"""From `priority` on: how the case stood when it was read, which a correction keeps."""
+
+skips = Table(
+    "skips",
+    metadata,
+    _of_a_case(primary_key=True),
+    Column("reader", Text, primary_key=True),
+    Column("until", Moment, nullable=False),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("password_hash", Text),
+    Column("enabled", Boolean, nullable=False),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("account", Text, ForeignKey("accounts.name"), nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("expires_at", Moment),
+)
+"""An API token lasts until it is revoked. A browser's session is a token that expires."""
+
+login_attempts = Table(
+    "login_attempts",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("key", Text, nullable=False, index=True),
+    Column("at", Moment, nullable=False),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("case_id", Text, index=True),
 )
 
 current_assessment = (
@@ -178,6 +307,7 @@ listed_columns = (
     cases.c.site,
     cases.c.note,
     cases.c.referrer_urgent,
+    cases.c.retake_due_at,
 )
 
 worklist = table(

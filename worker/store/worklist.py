@@ -11,27 +11,61 @@ from worker.store.tables import (
     current_assessment,
     events,
     listed_columns,
+    reviews,
     worklist,
 )
 
 Entry = dict[str, Any]
 
+_BEYOND_THE_LIST = [
+    cases.c[name]
+    for name in ("assessed_revision", "closed_at", "second_look", "histology", "sender")
+]
+_REVIEW = [
+    reviews.c[name]
+    for name in (
+        "id",
+        "at",
+        "reader",
+        "revision",
+        "diagnosis",
+        "action",
+        "reply",
+        "patterns",
+        "corrects",
+    )
+]
 
-def read_worklist(connection: Connection, limit: int | None = None) -> list[Entry]:
-    return _entries(connection, select(worklist).order_by(worklist.c.rank).limit(limit))
+
+def read_worklist(
+    connection: Connection, limit: int | None = None, offset: int = 0, sender: str | None = None
+) -> list[Entry]:
+    query = select(worklist).order_by(worklist.c.rank).limit(limit).offset(offset or None)
+    if sender:
+        theirs = select(cases.c.case_id).where(
+            cases.c.sender == sender, cases.c.closed_at.is_(None)
+        )
+        query = query.where(worklist.c.case_id.in_(theirs))
+    return entries(connection, query)
+
+
+def read_second_looks(connection: Connection) -> list[Entry]:
+    """Cases that were dealt with, and that a newer model finds more dangerous."""
+    query = select(cases.c.case_id, cases.c.second_look).where(cases.c.second_look.is_not(None))
+    return entries(connection, query.order_by(cases.c.priority_order, cases.c.danger.desc()))
 
 
 def read_case(connection: Connection, case_id: str) -> Entry:
-    """Its worklist entry, whose rank is None once it is closed, its assessments and its events."""
+    """Its worklist entry, whose rank is None once it is closed, and all that has happened to it."""
     rank = select(worklist.c.rank).where(worklist.c.case_id == case_id).scalar_subquery()
-    found = _entries(
+    found = entries(
         connection,
-        select(rank.label("rank"), *listed_columns, cases.c.closed_at)
+        select(rank.label("rank"), *listed_columns, *_BEYOND_THE_LIST)
         .select_from(cases.outerjoin(assessments, current_assessment))
         .where(cases.c.case_id == case_id),
     )
     if not found:
-        raise UnknownCaseError(f"there is no case {case_id!r}")
+        raise UnknownCaseError(case_id)
     past = (
         select(*(column for column in assessments.c if column.name != "case_id"))
         .where(assessments.c.case_id == case_id)
@@ -43,10 +77,13 @@ def read_case(connection: Connection, case_id: str) -> Entry:
         .order_by(events.c.id)
     )
     return found[0] | {
-        "assessments": _entries(connection, past),
-        "history": _entries(connection, history),
+        "assessments": entries(connection, past),
+        "history": entries(connection, history),
+        "reviews": entries(
+            connection, select(*_REVIEW).where(reviews.c.case_id == case_id).order_by(reviews.c.id)
+        ),
     }
 
 
-def _entries(connection: Connection, query: Executable) -> list[Entry]:
+def entries(connection: Connection, query: Executable) -> list[Entry]:
     return [dict(row) for row in connection.execute(query).mappings()]

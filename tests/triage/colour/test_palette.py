@@ -3,10 +3,9 @@ import pytest
 import torch
 
 from triage.colour.clustering import find_palette, merge_centres
-from triage.colour.lesion import lesion_colours
 from triage.colour.names import ColourSpace
 from triage.colour.palette import Palette, PaletteColour
-from triage.colour.quantisation import centres_of, paint, quantise
+from triage.colour.quantisation import centres_of, main_colours, paint, quantise
 from triage.colour.spaces import srgb_to
 
 
@@ -21,21 +20,14 @@ def test_seven_patterns_give_twenty_colours_and_pixels_take_the_nearest(space):
     pixels = np.random.default_rng(0).integers(40, 220, (7, 300, 3), dtype=np.uint8)
     palette, srgb = find_palette(list(pixels), space), torch.from_numpy(pixels)
     assert len(palette.colours) == 20
-    distances = (srgb_to(space, srgb)[..., None, :] - centres_of(palette, "cpu")).norm(dim=-1)
+    distances = (srgb_to(space, srgb)[..., None, :] - centres_of(palette, srgb)).norm(dim=-1)
     assert torch.equal(quantise(srgb, palette), distances.argmin(-1))
     assert torch.equal(quantise(paint(torch.arange(20), palette), palette), torch.arange(20))
 
 
-def test_a_lesions_colours_leave_out_the_skin_and_the_dark_corners():
+def test_a_lesions_main_colours_come_largest_first_without_the_rare_ones():
     named = {"#e0b0a0": (224, 176, 160), "#603010": (96, 48, 16), "#404060": (64, 64, 96)}
-    colours = [PaletteColour(centre=c, srgb=s) for s, c in (named | {"#000000": (0, 0, 0)}).items()]
-    image = torch.tensor(named["#e0b0a0"]).repeat(64, 64, 1)
-    image[:8, :8] = 0
-    image[16:48, 16:48] = torch.tensor(named["#603010"])
-    image[16:48, 16:24] = torch.tensor(named["#404060"])
+    colours = [PaletteColour(centre=centre, srgb=name) for name, centre in named.items()]
     palette = Palette(space="rgb", colours=colours, merge_threshold=0)
-    (shares,) = lesion_colours(image[None], palette)
-    assert list(shares)[:2] == ["#603010", "#404060"]
-    assert shares["#603010"] == pytest.approx(3 * shares["#404060"], abs=0.02)
-    assert "#000000" not in shares
-    assert shares["#603010"] > 0.6
+    pixels = np.repeat(np.array([*named.values()], np.uint8) + 3, [4, 26, 70], axis=0)
+    assert [*main_colours(pixels, palette).items()] == [("#404060", 0.7), ("#603010", 0.26)]

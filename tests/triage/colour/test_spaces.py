@@ -18,9 +18,9 @@ CUBE = np.stack(np.meshgrid(LEVELS, LEVELS, LEVELS), -1).astype(np.uint8)
         (ColourSpace.CAM16_UCS, lambda xyz: colour.XYZ_to_CAM16UCS(xyz, **VIEWING)),
     ],
 )
-def test_the_whole_cube_agrees_with_colour_science(space, reference):
-    with torch.autocast("cpu", torch.bfloat16):
-        ours = srgb_to(space, torch.from_numpy(CUBE)).numpy()
+@pytest.mark.parametrize("kind", [np.array, torch.tensor])
+def test_the_whole_cube_agrees_with_colour_science(space, reference, kind):
+    ours = np.asarray(srgb_to(space, kind(CUBE)))
     assert np.linalg.norm(ours - reference(colour.sRGB_to_XYZ(CUBE / 255)), axis=-1).max() < 0.01
 
 

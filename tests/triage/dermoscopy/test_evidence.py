@@ -3,7 +3,7 @@ from PIL import Image
 
 from tests.builders import encode
 from triage.dermoscopy.evidence import evidence_map, marked_region
-from worker.examples import draw_lesion
+from triage.drawings import draw_lesion
 
 
 def test_the_marked_region_is_round_the_strongest_cell():
@@ -16,8 +16,9 @@ def test_the_marked_region_is_round_the_strongest_cell():
 
 
 def test_evidence_follows_the_lesion_and_is_kept_only_for_patterns_found(assessor):
-    picture = Image.new("RGB", (1000, 450), (222, 178, 166))
-    picture.paste(draw_lesion("bcc").crop((100, 0, 500, 420)), (600, 15))
+    lesion = np.asarray(draw_lesion("bcc"))[:420, :500]
+    skin = np.pad(lesion[:, :80], ((0, 0), (320, 0), (0, 0)), "symmetric")
+    picture = Image.fromarray(np.hstack([skin[:, :320], lesion]))
     (found,) = assessor.assess([[assessor.prepare(encode(picture), "dermoscopic")]])
     (image,) = found.images
     assert list(image.evidence) == found.patterns_present != []

@@ -35,6 +35,11 @@ def test_evaluate_writes_json_and_one_page(folder, tmp_path):
     assert report["subgroups"]["age"]["40-59"]["bcc"]["count"] == 18
     assert len(report["shifts"]) == 8
     assert all(0 < hidden["area"] < 1 for hidden in report["faithfulness"].values())
+    assert sum(report["placements"]["<b>clinic</b>"]["bcc"]["counts"].values()) == 6
+    days = report["clinics"]["<b>clinic</b>"]["days"]
+    assert days["perfect"]["melanoma"]["mean"] <= days["ours"]["melanoma"]["mean"]
+    assert days["ours"]["melanoma"]["mean"] < days["the BCC rule alone"]["melanoma"]["mean"]
+    assert report["screening"]["spoiled_refused"]["greyscale"] == {"count": 4, "value": 1}
     page = (tmp_path / "report" / "report.html").read_text()
     assert "&lt;b&gt;clinic" in page
     assert page.count("data:image/svg+xml") == 3
@@ -49,7 +54,7 @@ def test_calibrate_keeps_the_weights_and_refits_what_it_has_cases_for(folder, tm
     assert new.weights_sha256 == old.weights_sha256
     assert new.provenance["sensitivities"]["melanoma"] == 0.99
     before, after = old.calibration.risk_thresholds, new.calibration.risk_thresholds
-    assert after["dermoscopic"]["melanoma"] != before["dermoscopic"]["melanoma"]
-    assert after["clinical"] == before["clinical"]
+    assert after["dermoscopy"]["bcc"] != before["dermoscopy"]["bcc"]
+    assert after["photograph"] == before["photograph"]
     assert new.calibration.pattern_thresholds == old.calibration.pattern_thresholds
-    assert "kept, for want of cases" in said
+    assert "as it was" in said

@@ -1,3 +1,4 @@
+import csv
 import struct
 import zlib
 
@@ -8,10 +9,11 @@ from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
 from tests.builders import encode, jpeg
+from tests.triage.images.forms import FORMS, dicom
+from triage.diagnoses import Risk
+from triage.drawings import draw_lesion
 from triage.errors import UnreadableImageError
-from triage.images.decoding import decode
-from triage.images.quality import unusable_because
-from worker.examples import draw_lesion
+from triage.images.decoding import decode, decode_to_fit
 
 LESION = draw_lesion("bcc")
 
@@ -21,19 +23,6 @@ def difference(data, other=None):
         decode(each, 64).pixels.astype(int) for each in (data, other or encode(LESION, "PNG"))
     ]
     return np.abs(pixels[0] - pixels[1]).mean()
-
-
-@pytest.mark.parametrize(
-    ("mode", "form"),
-    [
-        *(("RGB", form) for form in ("JPEG", "WEBP", "TIFF", "BMP", "HEIF")),
-        ("RGBA", "PNG"),
-        ("CMYK", "JPEG"),
-        ("P", "PNG"),
-    ],
-)
-def test_one_picture_decodes_alike_from_every_form(mode, form):
-    assert difference(encode(LESION.convert(mode), form)) < 2
 
 
 @pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "TIFF", "HEIF"])
@@ -86,25 +75,56 @@ def test_a_damaged_file_gives_pixels_or_a_named_problem(offset, noise):
     assert outcome in ((32, 32, 3), "refused")
 
 
-@pytest.mark.parametrize(
-    ("image", "cause"),
-    [
-        (LESION.resize((80, 60)), "too small"),
-        (Image.new("RGB", (300, 300), "tan"), "blank"),
-        (LESION.point(lambda value: value // 12), "too dark"),
-        (LESION.point(lambda value: min(255, 240 + value // 12)), "white"),
-        (LESION.convert("L"), "no colour"),
-    ],
-)
-def test_a_picture_with_nothing_to_assess_is_turned_away(image, cause):
-    assert cause in unusable_because(decode(encode(image, "PNG"), 64))
+def test_a_jpeg_that_was_cut_short_and_closed_is_not_read_as_whole():
+    with pytest.raises(UnreadableImageError, match="incomplete"):
+        decode(jpeg()[: len(jpeg()) // 2] + b"\xff\xd9", 64)
 
 
-def test_real_referrals_are_not_turned_away(shared_data):
-    paths = list((shared_data / "referrals" / "images").iterdir())
-    assert {unusable_because(decode(path.read_bytes(), 256)) for path in paths} == {None}
+@pytest.mark.parametrize("form", FORMS)
+def test_one_picture_decodes_alike_from_every_form(form):
+    assert difference(FORMS[form](LESION)) < 2
 
 
-def test_cameras_files_all_decode(shared_data):
-    paths = [p for p in (shared_data / "formats").iterdir() if p.suffix not in (".csv", ".dcm")]
-    assert {decode(path.read_bytes(), 32).pixels.shape for path in paths} == {(32, 32, 3)}
+def test_one_real_lesion_gets_one_assessment_from_every_form(assessor, shared_data):
+    with (shared_data / "referrals" / "referrals.csv").open() as file:
+        row = next(row for row in csv.DictReader(file) if row["modality"] == "dermoscopic")
+    lesion = Image.open(shared_data / "referrals" / row["image"])
+    plain, *others = assessor.assess([[assessor.prepare(save(lesion))] for save in FORMS.values()])
+    for other in others:
+        assert other.bcc_rule == plain.bcc_rule
+        for risk in Risk:
+            assert other.risk[risk].probability == pytest.approx(
+                plain.risk[risk].probability, abs=0.1
+            )
+
+
+@pytest.mark.filterwarnings("ignore:End of file")
+@pytest.mark.parametrize("form", [name for name in FORMS if "DICOM" in name])
+def test_a_truncated_dicom_file_is_never_read_as_whole(form):
+    data = FORMS[form](LESION)
+    with pytest.raises(UnreadableImageError):
+        decode(data[: len(data) * 9 // 10], 64)
+
+
+def test_a_dicom_files_size_is_checked_before_its_pixels_are_read():
+    with pytest.raises(UnreadableImageError, match="120 megapixels"):
+        decode(dicom(LESION, Rows=60_000, Columns=60_000), 64)
+
+
+def test_a_picture_for_a_person_keeps_its_shape_and_loses_its_metadata():
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010E] = 6, "SECRET"
+    shown = decode_to_fit(encode(LESION, exif=exif.tobytes(), comment="SECRET"), 300)
+    assert shown.size == (225, 300)
+    assert b"SECRET" not in encode(shown)
+
+
+def test_public_test_files_all_decode_and_twins_agree(shared_data):
+    paths = [path for path in (shared_data / "formats").iterdir() if path.suffix != ".csv"]
+    pixels = {path.name: decode(path.read_bytes(), 50).pixels.astype(int) for path in paths}
+    assert {each.shape for each in pixels.values()} == {(50, 50, 3)}
+    landscapes = [name for name in pixels if name.startswith("Landscape")]
+    bars = [name for name in pixels if name.startswith("SC_") and "odd" not in name]
+    for twins in (landscapes, bars):
+        assert max(np.abs(pixels[name] - pixels[twins[0]]).mean() for name in twins) < 8
+    assert pixels["SC_rgb_rle.dcm"][1, 25].tolist() == [255, 0, 0]

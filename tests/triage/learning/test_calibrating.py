@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import compress, product
 from pathlib import Path
 
@@ -5,14 +6,18 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
+from triage.calibration import Form
+from triage.context import Context
 from triage.dermoscopy.patterns import Pattern
 from triage.dermoscopy.rule import bcc_rule
 from triage.diagnoses import Diagnosis, Risk
+from triage.evaluation.samples import risk_samples
 from triage.images.modality import Modality
 from triage.inference import ImageLogits
-from triage.learning.calibrating import SENSITIVITIES, UNCALIBRATED, fit_calibration
+from triage.learning.calibrating import ABOVE_ROUTINE, SENSITIVITIES, UNCALIBRATED, fit_calibration
 from triage.learning.dataset import LabelledImage, Split
-from triage.learning.scoring import ScoredImage, by_case, risks_of
+from triage.learning.probabilities import context_effects
+from triage.learning.scoring import ScoredImage, by_case
 from triage.learning.thresholds import rule_met, rule_thresholds, threshold_for
 
 
@@ -25,16 +30,18 @@ def overconfident(count, seed):
         label = LabelledImage(
             name, Path(), name, name, Split.VAL, "", kind, diagnosis, (np.nan,) * 7
         )
-        yield ScoredImage(label, ImageLogits(np.zeros(7), np.zeros(1), 2 * logits, np.zeros(2)))
+        yield ScoredImage(
+            label, ImageLogits(np.zeros(7), np.zeros(1), 2 * logits, *[np.zeros(2)] * 2, 0)
+        )
 
 
 def test_calibration_undoes_overconfidence_and_keeps_its_sensitivity_on_new_cases():
     fitted = fit_calibration(list(overconfident(2000, seed=0)))
     assert fitted.diagnosis_scaling[Modality.DERMOSCOPIC].slope == pytest.approx(0.5, abs=0.05)
-    probability, truth = risks_of(by_case(list(overconfident(2000, seed=1))), fitted)
-    for column, risk in enumerate(Risk):
-        threshold = fitted.risk_thresholds[Modality.DERMOSCOPIC][risk]
-        caught = (probability[truth[:, column], column] >= threshold).mean()
+    for risk, sample in risk_samples(by_case(list(overconfident(2000, seed=1))), fitted).items():
+        caught = (
+            sample.score[sample.truth] >= fitted.risk_thresholds[Form.DERMOSCOPY][risk]
+        ).mean()
         assert caught == pytest.approx(SENSITIVITIES[risk], abs=0.1)
 
 
@@ -43,13 +50,35 @@ def test_each_cancer_by_itself_is_kept_out_of_routine():
     for image in [image for image in scored if image.label.diagnosis is Diagnosis.MELANOMA][:6]:
         image.logits.diagnoses[list(Diagnosis).index(Diagnosis.NEVUS)] += 20
     fitted = fit_calibration(scored)
-    probability, truth = risks_of(by_case(scored), fitted)
-    raised = probability[:, -1] >= fitted.risk_thresholds[Modality.DERMOSCOPIC][Risk.MALIGNANT]
-    assert min(raised[has].mean() for has in truth.T) >= SENSITIVITIES[Risk.MALIGNANT]
+    samples = risk_samples(by_case(scored), fitted)
+    for risk, wanted in ABOVE_ROUTINE.items():
+        assert samples[Risk.MALIGNANT].called[samples[risk].truth].mean() >= wanted
+
+
+def test_context_is_learned_within_each_source():
+    chance, image = np.random.default_rng(0), next(overconfident(1, seed=0)).label
+    labels = []
+    for number in range(2000):
+        source, age = number % 2, chance.integers(25, 85)
+        bcc = chance.random() < (age - 25) / 120 + 0.5 * source
+        labels.append(
+            replace(
+                image,
+                case_id=str(number),
+                source=str(source),
+                age=age,
+                site=["back", "nose"][source],
+                diagnosis=Diagnosis.BCC if bcc else Diagnosis.NEVUS,
+            )
+        )
+    effects = context_effects(labels)
+    assert effects.of(Context(age=80))[0] > 0.2 > -0.2 > effects.of(Context(age=30))[0]
+    assert abs(effects.of(Context(site="nose"))[0]) < 0.05
+    assert not effects.of(Context(sex="other", site="somewhere")).any()
 
 
 def test_what_has_no_examples_stays_as_it_was():
-    fitted, clinical = fit_calibration(list(overconfident(200, seed=0))), Modality.CLINICAL
+    fitted, clinical = fit_calibration(list(overconfident(200, seed=0))), Form.PHOTOGRAPH
     assert fitted.pattern_thresholds == UNCALIBRATED.pattern_thresholds
     assert fitted.risk_thresholds[clinical] == UNCALIBRATED.risk_thresholds[clinical]
 

@@ -1,4 +1,6 @@
+import math
 import shutil
+from dataclasses import replace
 
 import pytest
 import torch
@@ -9,9 +11,12 @@ from triage.assessor import Assessor
 from triage.bundle import read_bundle
 from triage.diagnoses import Risk
 from triage.errors import TableError
+from triage.images.modality import Modality
 from triage.learning import fitting
 from triage.learning.dataset import Split, in_split, read_labelled_folder
+from triage.learning.targets import targets_for
 from triage.learning.training import train
+from triage.network import LesionNetwork
 from worker.cli import main
 
 
@@ -23,7 +28,7 @@ def test_train_makes_a_bundle_that_has_learned_without_opening_test(labelled_fol
     command = ["train", str(folder), "--out", str(tmp_path / "model"), "--learning-rate", "0.003"]
     result = CliRunner().invoke(main, command + options.split())
     assert result.exit_code == 0, result.output
-    assert "Epoch 20 of 20" in result.stderr
+    assert "Round 2, epoch 6 of 6" in result.stderr
 
     assessor = Assessor(read_bundle(tmp_path / "model"), "cpu")
     cases = [[assessor.prepare(jpeg(kind, 99), "dermoscopic")] for kind in ("irregular", "mole")]
@@ -36,7 +41,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(
     labelled_folder, tiny_recipe, tmp_path, monkeypatch
 ):
     images = in_split(read_labelled_folder(labelled_folder), Split.TRAIN)
-    recipe, cpu = tiny_recipe.model_copy(update={"epochs": 3}), torch.device("cpu")
+    recipe, cpu = tiny_recipe, torch.device("cpu")
     straight = fitting.fit_network(images, recipe, cpu, tmp_path / "straight")
     augment, steps = fitting.augment, []
 
@@ -50,7 +55,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(
     with pytest.raises(KeyboardInterrupt):
         fitting.fit_network(images, recipe, cpu, tmp_path / "resumed")
     resumed = fitting.fit_network(images, recipe, cpu, tmp_path / "resumed")
-    assert len(steps) == 8 + 3
+    assert len(steps) == 8 + 3 + 3
     torch.testing.assert_close(resumed.state_dict(), straight.state_dict())
 
 
@@ -77,3 +82,15 @@ def test_readings_are_averaged_and_an_empty_cell_is_unknown(labelled_folder, tmp
     header = (labelled_folder / "patterns.csv").read_text().splitlines()[0]
     (tmp_path / "patterns.csv").write_text(f"{header}\nmole0,0,1,,,,,\nmole0,2,0,,,,,\n")
     assert str(read_labelled_folder(tmp_path)[0].patterns[:3]) == "(1.0, 0.0, nan)"
+
+
+def test_pseudo_labels_fill_only_what_was_not_graded(labelled_folder, tiny_recipe):
+    graded, other = read_labelled_folder(labelled_folder)[:2]
+    images = [graded, replace(other, grades=(0, *[math.nan] * 6))]
+    images.append(replace(other, grades=(math.nan,) * 7, modality=Modality.CLINICAL))
+    network = LesionNetwork(tiny_recipe.backbone)
+    targets = targets_for(images, network, 64, tiny_recipe.rounds[1])
+    torch.testing.assert_close(
+        targets.pattern_weights[:, :2], torch.tensor([[1, 1], [1, 0.3], [0, 0]])
+    )
+    assert targets.patterns[1, 0] == 0 < targets.patterns[1, 1]

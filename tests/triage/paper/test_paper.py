@@ -6,7 +6,6 @@ from tests.builders import jpeg
 from triage.assessor import Assessor
 from triage.bundle import read_bundle
 from triage.dermoscopy.patterns import Pattern
-from triage.inference import infer
 from triage.learning.dataset import read_labelled_folder
 from triage.learning.pixels import read_pixels
 from triage.paper.caching import augmented
@@ -14,6 +13,7 @@ from triage.paper.comparison import compare_configurations
 from triage.paper.configurations import Configuration
 from triage.paper.experiment import Plan, train_configurations
 from triage.paper.network import PaperNetwork
+from triage.torch_runner import TorchRunner
 
 TRIPLE = Configuration.TRIPLE_CAM16_CCM
 PLAN = Plan(images=16, epochs=2, side=32, pretrained=False)
@@ -49,7 +49,7 @@ def test_cached_features_give_what_the_whole_network_gives(
     plan = Plan(images=8, epochs=1, side=32, pretrained=False)
     (trained,) = train_configurations(labelled_folder, [configuration], plan, tmp_path, "cpu")
     cached = trained.test[0]
-    (whole,) = infer(trained.network, [read_pixels(cached.label, 32)])
+    (whole,) = TorchRunner(trained.network)([read_pixels(cached.label, 32)])
     np.testing.assert_allclose(whole.patterns, cached.logits.patterns, atol=0.02)
 
 

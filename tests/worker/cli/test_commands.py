@@ -8,13 +8,9 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from tests.builders import assess, findings, jpeg
+from tests.builders import assess, findings, invoke, jpeg
 from worker.cli import main
 from worker.client import Client
-
-
-def invoke(*arguments, **env):
-    return CliRunner().invoke(main, list(map(str, arguments)), env=env, catch_exceptions=False)
 
 
 def test_a_row_with_no_case_sets_the_exit_status_and_a_problem_does_not(tmp_path):
@@ -61,7 +57,7 @@ def test_show_draws_the_evidence_for_each_pattern_found(tmp_path):
     found = {f"image-1-{name}" for name, pattern in entry["patterns"].items() if pattern["present"]}
     assert {path.stem for path in (tmp_path / "seen").iterdir()} == found
     with Image.open(next((tmp_path / "seen").iterdir())) as picture:
-        assert picture.size == (1024, 768)
+        assert picture.size == (600, 450)
 
 
 def test_examples_are_marked_as_drawn_and_stay_off_the_real_list():
@@ -81,13 +77,18 @@ def test_examples_are_marked_as_drawn_and_stay_off_the_real_list():
         ("worklist", {"BROKER_URL": "redis://:hunter2@localhost"}, "without TRIAGE_DATABASE_URL"),
         ("worklist", {"BROKER_URL": "redis://:hunter2@localhost?db=1"}, "takes no options"),
         ("worklist", {"DATABSE_URL": "hunter2"}, "TRIAGE_DATABASE_URL is"),
+        ("worklist", {"DB_URL": "hunter2"}, "TRIAGE_DATABASE_URL is"),
         ("worklist", {"SOON_DAYS": "60"}, "must not shrink"),
         ("worklist", {"LEASE_SECONDS": "soon"}, "TRIAGE_LEASE_SECONDS"),
         ("worklist", {"URGENT_DAYS": "30"}, "must not shrink"),
-        ("worklist", {"IMAGE_STORE": "s3://bucket"}, "must be a folder"),
+        ("worklist", {"IMAGE_STORE": "ftp://u:hunter2@localhost"}, "must be a folder"),
         ("worklist", {"DATA_DIR": "/dev/null/data"}, "cannot make the database"),
         ("worker", {"DEVICE": "gpu"}, "TRIAGE_DEVICE"),
         ("worker", {"MODEL": "no-such-folder"}, "no model bundle"),
+        ("worker", {"REPROCESS_AT": "midnightish"}, "TRIAGE_REPROCESS_AT"),
+        ("rollback", {}, "none to go back to"),
+        ("reprocess --case B", {}, "there is no case 'B'"),
+        ("grant reports", {}, "SQLite has no roles"),
         ("scheduler", {}, "TRIAGE_BROKER_URL is not set"),
         ("show B", {}, "there is no case 'B'"),
     ],
@@ -117,8 +118,8 @@ def test_an_unreachable_database_is_one_clear_line(redis):
             "import worker.client, worker.intake.paths, worker.cli.views",
             {"torch", "numpy", "celery"},
         ),
-        ("import worker.celery_app", {"torch"}),
-        ("import triage.assessor", {"worker", "sqlalchemy", "celery"}),
+        ("import worker.celery_app, worker.web.app", {"torch"}),
+        ("import triage.assessor", {"torch", "worker", "sqlalchemy", "celery"}),
     ],
 )
 def test_each_part_imports_only_what_it_needs(code, unwanted):

@@ -10,7 +10,7 @@ EXPIRED = timedelta(0)
 
 
 def ids(claimed):
-    return [job.case_id for job in claimed]
+    return [job.case.case_id for job in claimed]
 
 
 def test_referrers_urgent_cases_are_claimed_first_then_the_oldest(client):
@@ -46,7 +46,7 @@ def test_a_revision_during_assessment_is_not_passed_off_as_assessed(client):
     client.submit("A", b"two")
     assert record(client, claimed, {"A": findings(), "B": findings()}) == 1
     assert client.case("A")["status"] == "waiting"
-    assert [len(job.images) for job in claim(client)] == [2]
+    assert [len(job.case.images) for job in claim(client)] == [2]
 
 
 def test_jobs_that_were_tried_before_go_alone(client):

@@ -53,3 +53,9 @@ def test_a_database_error_quotes_no_row(client):
     with pytest.raises(DatabaseError) as caught:
         client.database.write(lambda c: c.execute(text("INSERT INTO jobs SELECT * FROM jobs")))
     assert "SECRET" not in str(caught.value)
+
+
+def test_a_frozen_process_cannot_hold_its_locks_for_ever(postgres_url):
+    with Client(database_url=postgres_url) as client:
+        setting = text("SHOW idle_in_transaction_session_timeout")
+        assert client.database.write(lambda connection: connection.scalar(setting)) == "1min"

@@ -1,0 +1,74 @@
+import csv
+
+import numpy as np
+import pytest
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.preprocessing import scale
+
+from tests.builders import invoke
+from triage.evaluation.comparisons import delong, paired_bootstrap
+from triage.evaluation.measures import Sample
+from triage.photograph import selection
+from triage.photograph.features import NAMES
+
+
+def measured(count, seed):
+    """Only features 80 and 5 say anything."""
+    chance = np.random.default_rng(seed)
+    features, malignant = chance.normal(size=(count, 91)), np.arange(count) % 2 == 0
+    features[:, [80, 5]] += np.outer(malignant, [2, 1.2])
+    return selection.Measured(features * 10 + 3, malignant)
+
+
+def test_elimination_finds_the_features_that_matter_and_the_svm_keeps_few():
+    training = measured(300, 0)
+    ranking = selection.rank_features(training, 91)
+    assert (ranking[:2], selection.rank_features(training, 73)[0]) == ([80, 5], 5)
+    svm = selection.best_svm(training, measured(300, 1), ranking)
+    assert 2 <= len(svm.terms) < 15
+    assert next(iter(svm.terms)) == NAMES[80]
+    fresh = measured(300, 2)
+    assert ((selection.margins(svm, fresh) > 0) == fresh.malignant).mean() > 0.8
+
+
+def test_leave_one_out_is_scikit_learns():
+    features, malignant = few = measured(30, 0)
+    expected = cross_val_predict(
+        selection._classifier(),
+        scale(features[:, [5, 80]]),
+        malignant,
+        cv=LeaveOneOut(),
+        method="decision_function",
+    )
+    assert selection.leave_one_out(few, [5, 80]) == pytest.approx(expected)
+
+
+def test_delong_on_a_case_worked_by_hand():
+    truth = np.array([True, True, False, False])
+    gap = delong(truth, np.array([1, 3, 2, 0.0]), np.array([3, 4, 2, 0.0]))
+    assert gap == pytest.approx((0.25, (0.125 / 2 + 0.125 / 2) ** 0.5))
+    assert delong(truth, np.arange(4.0), np.arange(4.0)).p == 1
+
+
+def test_delong_and_the_bootstrap_agree():
+    features, truth = measured(400, 0)
+    scores = features[:, 5], features[:, 5] + features[:, 80]
+    exact = delong(truth, *scores)
+    resampled = paired_bootstrap(*(Sample(s, s > 0, truth, np.arange(400)) for s in scores))
+    assert resampled == pytest.approx(exact, rel=0.1)
+    assert exact.p < 0.001
+
+
+def test_one_command_prints_the_papers_results(labelled_folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(selection, "leave_one_out", lambda m, columns: m.features[:, columns[0]])
+    with (labelled_folder / "images.csv").open() as file:
+        header, *rows = csv.reader(file)
+    with (tmp_path / "images.csv").open("w", newline="") as file:
+        photographs = [[i, labelled_folder / f, split, "clinical", d] for i, f, split, _, d in rows]
+        csv.writer(file).writerows([header, *photographs])
+    result = invoke("photographs", tmp_path, "--out", tmp_path / "out")
+    assert result.stdout == (tmp_path / "out" / "results.md").read_text()
+    assert all(f"| {name} |" in result.stdout for name in NAMES)
+    assert "by DeLong" in result.stdout
+    assert "| melanoma | 12 |" in result.stdout
+    assert (tmp_path / "out" / "leave-one-out.svg").exists()

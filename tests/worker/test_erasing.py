@@ -1,0 +1,79 @@
+import psycopg
+import pytest
+from sqlalchemy import make_url
+
+from tests.builders import assess, count, decide, execute, findings, invoke, listed
+from worker.client import Attachment, Client, ConflictError
+from worker.erasing import erase, erase_expired
+from worker.errors import StorageError
+from worker.store import tables
+
+
+def stored(client):
+    return sorted(p.read_bytes() for p in client.settings.data_dir.glob("images/*/*"))
+
+
+def test_erasing_leaves_no_trace_and_spares_an_image_that_another_case_has(client):
+    images = [Attachment(b"own", mask=b"mask"), b"shared"]
+    client.submit("SECRET", images, patient_id="SECRET", note="SECRET")
+    client.submit("B", b"shared")
+    assess(client, SECRET=findings(), B=findings())
+    decide(client, "SECRET", "biopsy", reply="SECRET")
+    assert erase(client, ["SECRET", "unknown"], "test") == ["SECRET"]
+    assert (stored(client), listed(client)) == ([b"shared"], ["B"])
+    with client.database.reading() as connection:
+        rows = [connection.execute(t.select()).all() for t in tables.metadata.sorted_tables]
+    assert "SECRET" not in str(rows)
+    assert not any(b"SECRET" in p.read_bytes() for p in client.settings.data_dir.glob("*.sqlite*"))
+    assert count(client, "audit WHERE action = 'erased'") == 1
+
+
+def test_no_case_is_committed_with_an_image_that_an_erasure_has_just_deleted(client, monkeypatch):
+    client.submit("A", b"same")
+    put_image = client.files.put_image
+
+    def erased_meanwhile(data):
+        digest = put_image(data)
+        erase(client, ["A"], "test")
+        return digest
+
+    monkeypatch.setattr(client.files, "put_image", erased_meanwhile)
+    with pytest.raises(StorageError, match="send it again"):
+        client.submit("B", b"same")
+    client.submit("B", b"same")
+    assert (listed(client), stored(client)) == (["B"], [b"same"])
+
+
+def test_retention_takes_only_cases_closed_long_enough_and_refused_files(client):
+    for case_id in ("open", "recent", "old", "flagged"):
+        client.submit(case_id, case_id.encode(), patient_id="1", referred_at="2020-01-01")
+    with pytest.raises(ConflictError):
+        client.submit("open", b"refused", patient_id="2")
+    client.close_case("recent")
+    execute(client, "UPDATE cases SET closed_at = referred_at WHERE case_id IN ('old', 'flagged')")
+    execute(client, "UPDATE cases SET second_look = 'worse' WHERE case_id = 'flagged'")
+    assert erase_expired(client, "test") == 0
+    with Client(database_url=client.settings.database_url, retention_days=30) as keeping:
+        assert erase_expired(keeping, "test") == 1
+    assert stored(client) == [b"flagged", b"open", b"recent"]
+
+
+def test_the_command_asks_first():
+    with Client() as client:
+        client.submit("A", b"x")
+        assert (invoke("erase", "A", input="n\n").exit_code, listed(client)) == (1, ["A"])
+        assert (invoke("erase", "A", "--yes").exit_code, listed(client)) == (0, [])
+
+
+def test_a_granted_role_reads_the_worklist_and_nothing_else(postgres_url):
+    with Client(database_url=postgres_url) as client:
+        client.submit("A", b"x")
+    role = 'ward "7" 100%'
+    password = invoke("grant", role, TRIAGE_DATABASE_URL=postgres_url).stdout.strip()
+    url = make_url(postgres_url)
+    login = {"host": url.host, "port": url.port, "dbname": url.database}
+    with psycopg.connect(**login, user=role, password=password, autocommit=True) as connection:
+        assert connection.execute("SELECT case_id FROM worklist").fetchall() == [("A",)]
+        for statement in ("SELECT * FROM accounts", "SELECT * FROM cases", "DELETE FROM jobs"):
+            with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                connection.execute(statement)

@@ -1,0 +1,1 @@
+"""Ordinary photographs, measured as in Chang et al. 2013, PLoS ONE 8(11):e76212."""

@@ -1,0 +1,82 @@
+"""Saving, loading and running a network in torch."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+
+import numpy as np
+import safetensors.torch
+import torch
+from torch import nn
+
+from triage.arrays import Pixels
+from triage.bundle import GRAPH, WEIGHTS, Bundle, Description
+from triage.devices import fast_precision
+from triage.errors import BundleError
+from triage.inference import ImageLogits
+from triage.network import LesionNetwork, Logits
+from triage.paper.network import PaperNetwork
+
+_IMAGES_AT_ONCE = {"cpu": 8, "cuda": 128}
+
+
+def save_weights(network: nn.Module, graph: bytes = b"") -> bytes:
+    """In half precision, which halves the file."""
+    tensors = {
+        name: (tensor.half() if tensor.is_floating_point() else tensor).contiguous().cpu()
+        for name, tensor in network.state_dict().items()
+    }
+    return safetensors.torch.save(tensors | {GRAPH: torch.tensor([*graph], dtype=torch.uint8)})
+
+
+def load_network(bundle: Bundle, device: torch.device) -> nn.Module:
+    try:
+        # On the meta device no time goes into random weights, and none can be left behind.
+        with torch.device("meta"):
+            network = _untrained(bundle.description)
+        tensors = safetensors.torch.load_file(bundle.folder / WEIGHTS)
+        network.load_state_dict({n: t for n, t in tensors.items() if n != GRAPH}, assign=True)
+    except (RuntimeError, safetensors.SafetensorError) as error:
+        raise BundleError(f"the weights in {bundle.folder} do not fit its backbone") from error
+    network.to(device, torch.float32, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return network.eval()
+
+
+class TorchRunner:
+    """A `Runner`. When the GPU's memory runs out it halves its batch, and keeps it so."""
+
+    def __init__(self, network: nn.Module, *, float32: bool = False) -> None:
+        self.float32 = float32
+        self.network = network
+        self.device = next(network.parameters()).device
+        self.images_at_once = _IMAGES_AT_ONCE[self.device.type]
+
+    def __str__(self) -> str:
+        return f"torch on {self.device}"
+
+    def __call__(self, images: Sequence[Pixels]) -> list[ImageLogits]:
+        rows: list[ImageLogits] = []
+        while batch := images[len(rows) : len(rows) + self.images_at_once]:
+            try:
+                rows += self._run(batch)
+            except torch.OutOfMemoryError:
+                if len(batch) == 1:
+                    raise MemoryError("the GPU has no room for one image") from None
+                self.images_at_once = len(batch) // 2
+        return rows
+
+    @torch.inference_mode()
+    def _run(self, images: Sequence[Pixels]) -> list[ImageLogits]:
+        batch = torch.from_numpy(np.stack(images)).to(self.device).permute(0, 3, 1, 2)
+        with nullcontext() if self.float32 else fast_precision(self.device):
+            return rows_of(self.network(batch))
+
+
+def rows_of(logits: Logits) -> list[ImageLogits]:
+    outputs = (output.cpu().numpy() for output in logits)
+    return [ImageLogits(*row) for row in zip(*outputs, strict=True)]
+
+
+def _untrained(model: Description) -> nn.Module:
+    if model.paper_configuration:
+        return PaperNetwork(model.paper_configuration, model.palette)
+    return LesionNetwork(model.backbone)

@@ -1,0 +1,188 @@
+"""Commands that change which model serves, and bring stored cases up to date with it."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from worker.cli.terminal import counted, tell
+from worker.errors import ModelError
+
+if TYPE_CHECKING:
+    from worker.client import Client
+
+_DAY = click.DateTime(["%Y-%m-%d"])
+_NEXT = "Stored cases follow tonight, or now with `bcc-triage reprocess`."
+
+
+@click.command()
+@click.option("--open", "open_only", is_flag=True, help="Only cases that are on the list.")
+@click.option("--since", type=_DAY, help="Only those referred on this day or later.")
+@click.option("--until", type=_DAY, help="Only those referred on this day or earlier.")
+@click.option(
+    "--case", "case_ids", multiple=True, metavar="CASE", help="Only this; can be repeated."
+)
+@click.option("--dry-run", is_flag=True, help="Count, and change nothing.")
+@click.option("--wait", is_flag=True, help="With a broker, return only when workers have finished.")
+def reprocess(
+    open_only: bool,
+    since: datetime | None,
+    until: datetime | None,
+    case_ids: Sequence[str],
+    dry_run: bool,
+    wait: bool,
+) -> None:
+    """Reassess stored cases that the active model, or a shadow, has not seen.
+
+    It first applies the current priority settings to the open cases, which needs no model. Live
+    referrals always go first. It is safe to repeat, and goes on from where it was interrupted.
+    """
+    from worker.cli.waiting import wait_for_reprocessing
+    from worker.client import Client
+    from worker.reprocessing import relist_open_cases
+    from worker.store import passes
+    from worker.working import Worker
+
+    with Client() as client:
+        selection = passes.Selection(
+            open_only=open_only,
+            since=since and since.astimezone(),
+            before=until and (until + timedelta(days=1)).astimezone(),
+            case_ids=tuple(client.case(case_id)["case_id"] for case_id in case_ids),
+        )
+        here = Worker(client)
+        here.models.warn_unless_active()
+        moves = relist_open_cases(client, selection.case_ids, dry_run=dry_run)
+        verb = "would move" if dry_run else "moved"
+        tell(f"The priority settings {verb} {counted(len(moves), 'case')}.")
+        for case_id, old, new in moves:
+            if new.order > old.order:
+                tell(f"Lowered: {case_id}, from {old} to {new}.")
+        will = "would" if dry_run else "will"
+        unseen = client.database.read(partial(passes.count_unseen, selection=selection))
+        for version, count in unseen.items():
+            click.echo(f"Model {version} {will} assess {counted(count, 'case')}.")
+        if dry_run or not any(unseen.values()):
+            return
+        client.database.write(partial(passes.start, selection=selection))
+        if client.settings.broker_url is None:
+            wait_for_reprocessing(client, sum(unseen.values()), here.step_if_needed)
+        elif client.ring() and wait:
+            wait_for_reprocessing(client, sum(unseen.values()), None)
+        else:
+            tell("Queued for the workers. `bcc-triage models` shows how much is left.")
+
+
+@click.command("models")
+def list_models() -> None:
+    """Print each model's role, and how many stored cases it has yet to see."""
+    from worker.client import Client
+    from worker.store import models, passes
+
+    with Client() as client, client.database.reading() as connection:
+        unseen = passes.count_unseen(connection, passes.Selection())
+        for model in models.all_models(connection):
+            version, since = model["version"], model["since"].astimezone()
+            left = f"  {counted(unseen[version], 'case')} to see" if version in unseen else ""
+            click.echo(f"{version}  {model['role']:7}  since {since:%Y-%m-%d %H:%M}{left}")
+
+
+@click.command()
+@click.argument("model", required=False)
+def promote(model: str | None) -> None:
+    """Make a model the active one, for every worker.
+
+    MODEL is a bundle's folder, or a version that `models` lists; by default TRIAGE_MODEL, or else
+    the shipped model. Waiting cases follow at once.
+    """
+    tell(f"Model {_give_role(model, 'active')} is active. {_NEXT}")
+
+
+@click.command()
+@click.argument("model", required=False)
+@click.option("--stop", is_flag=True, help="End its time in shadow.")
+def shadow(model: str | None, stop: bool) -> None:
+    """Run a model beside the active one, with no effect on the list.
+
+    MODEL is as for `promote`. Once it has seen the stored cases, `compare` it.
+    """
+    version = _give_role(model, "retired" if stop else "shadow")
+    tell(f"Model {version} is retired." if stop else f"Model {version} is in shadow. {_NEXT}")
+
+
+@click.command()
+@click.argument("version", required=False)
+def compare(version: str | None) -> None:
+    """Compare a model with the current one: priorities changed, and accuracy on reviewed cases.
+
+    VERSION is by default the model in shadow.
+    """
+    from triage.priority import Priority
+    from worker import reprocessing
+    from worker.client import Client
+    from worker.store import models
+
+    with Client() as client, client.database.reading() as connection:
+        shadows = list(models.serving(connection))[1:]
+        known = [model["version"] for model in models.all_models(connection)]
+        if version not in known and (version or len(shadows) != 1):
+            raise ModelError("name a version to compare; `bcc-triage models` lists them")
+        found = reprocessing.compare(connection, version := version or shadows[0])
+    if not (total := found.moves.total()):
+        raise ModelError(f"model {version} has seen no case beside another; run `reprocess`")
+    changed = sum(count for (old, new), count in found.moves.items() if old != new)
+    click.echo(f"{changed:,} of {counted(total, 'case')} would get another priority.\n")
+    click.echo(f"{'Now':12}" + "".join(f"{f'to {p}':>15}" for p in Priority))
+    for old in Priority:
+        click.echo(f"{old:12}" + "".join(f"{found.moves[old, new]:15,}" for new in Priority))
+    click.echo(f"\n{'On cases with a diagnosis':30}{'current':>15}{version:>15}")
+    for name, figures in found.accuracy.items():
+        click.echo(f"{name:30}" + "".join(f"{figure:>15}" for figure in figures.values()))
+
+
+@click.command()
+def rollback() -> None:
+    """Go back to the model that the active one replaced."""
+    from worker.client import Client
+    from worker.closing import local_user
+    from worker.store import models
+
+    with Client() as client:
+        _stored(client, client.database.read(models.predecessor))
+        version = client.database.write(partial(models.roll_back, actor=local_user()))
+    tell(f"Model {version} is active again. {_NEXT}")
+
+
+def _give_role(model: str | None, role: str) -> str:
+    from worker.client import Client
+    from worker.closing import local_user
+    from worker.store import models
+
+    with Client() as client:
+        version = _stored(client, model, check=role != models.Role.RETIRED)
+        if role == models.Role.SHADOW and not client.database.read(models.active_version):
+            raise ModelError("no model is active yet; `bcc-triage promote` one first")
+        client.database.write(
+            lambda c: models.set_role(c, version, models.Role(role), local_user())
+        )
+        client.ring()
+    return version
+
+
+def _stored(client: "Client", model: str | None, check: bool = True) -> str:
+    from triage.bundle import read_bundle
+    from worker.loaded_models import register
+    from worker.store import models
+    from worker.store.bundles import check_stored
+
+    if model and model in [known["version"] for known in client.database.read(models.all_models)]:
+        if check:
+            check_stored(client.files, model)
+        return model
+    return register(client, read_bundle(Path(model) if model else client.settings.model))
+
+
+COMMANDS = (reprocess, list_models, shadow, compare, promote, rollback)

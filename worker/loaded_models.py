@@ -1,0 +1,91 @@
+"""Having the database's models loaded, whichever one this package shipped with."""
+
+import logging
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from triage.bundle import Bundle, read_bundle
+from worker.client import Client
+from worker.store import models
+from worker.store.bundles import get_bundle, put_bundle
+
+if TYPE_CHECKING:
+    from triage.assessor import Assessor
+
+_log = logging.getLogger(__name__)
+
+
+class LoadedModels:
+    """Making one checks this machine's own bundle. A network is loaded on first use."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self.own = read_bundle(client.settings.model)
+        self._loaded: dict[str, Assessor] = {}
+
+    def warn_unless_active(self) -> None:
+        """Not if it is the shipped model, and somebody has already chosen another over it."""
+        roles = {m["version"]: m["role"] for m in self._client.database.read(models.all_models)}
+        active = next((version for version in roles if roles[version] == models.Role.ACTIVE), None)
+        passed_over = self.own.version in roles and not self._client.settings.model
+        if active not in (None, self.own.version) and not passed_over:
+            cause = f"model {active} is; to use {self.own.version}, run `bcc-triage promote`"
+            _log.warning("own_model_is_not_active", extra={"cause": cause})
+
+    def serving(self) -> dict[str, models.Role]:
+        """The active model and the shadows. With no active one, this machine's own becomes it."""
+        database, own = self._client.database, self.own
+        if models.Role.ACTIVE not in (roles := database.read(models.serving)).values():
+            # Loaded first, so that a bundle which cannot run never becomes the active one.
+            self.assessor(own.version)
+            put_bundle(self._client.files, own)
+            palette = own.description.palette
+            database.write(partial(models.activate_if_first, version=own.version, palette=palette))
+            roles = database.read(models.serving)
+        self._loaded = {version: a for version, a in self._loaded.items() if version in roles}
+        return roles
+
+    def assessor(self, version: str) -> "Assessor":
+        if version not in self._loaded:
+            with tempfile.TemporaryDirectory() as folder:
+                bundle = self.own
+                if version != bundle.version:
+                    bundle = get_bundle(self._client.files, version, Path(folder))
+                self._loaded[version] = load(bundle, self._client.settings.device)
+        return self._loaded[version]
+
+    def unload(self, version: str) -> None:
+        self._loaded.pop(version, None)
+
+
+def register(client: Client, bundle: Bundle) -> str:
+    """Stores a bundle where every worker can load it, once it has been seen to load here."""
+    load(bundle, "cpu")
+    put_bundle(client.files, bundle)
+    palette = bundle.description.palette
+    client.database.write(partial(models.register, version=bundle.version, palette=palette))
+    return bundle.version
+
+
+def load(bundle: Bundle, device: str) -> "Assessor":
+    from triage.assessor import Assessor
+
+    assessor = Assessor(bundle, device)
+    _log.info("model_loaded", extra={"model": bundle.version, "device": device})
+    return assessor
+
+
+def check_device(name: str) -> None:
+    """In a process of its own, so that this one stays free of CUDA and safe to fork."""
+    if name.startswith("cuda"):
+        with ProcessPoolExecutor(1) as elsewhere:
+            elsewhere.submit(_choose_device, name).result()
+
+
+def _choose_device(name: str) -> None:
+    from triage.devices import choose_device
+
+    choose_device(name)
