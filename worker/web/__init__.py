@@ -1,0 +1,1 @@
+"""The worklist pages and the intake API."""

@@ -1,0 +1,195 @@
+"""The case page and its printable report, and all that a reader does there."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from enum import StrEnum
+from functools import partial
+from http import HTTPStatus
+from typing import TypeVar
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from triage.dermoscopy.patterns import Pattern
+from triage.diagnoses import Diagnosis
+from triage.explanation import POSSIBLE_BELOW
+from worker import reviewing
+from worker.accounts import Caller
+from worker.client import Client
+from worker.errors import ReviewError
+from worker.history import current_findings, timeline
+from worker.reviewing import Action, AsSeen, Decision
+from worker.store import browsing, claims
+from worker.store.worklist import Entry, read_case
+from worker.web.access import Form, Reader, Service, case_url, on_the_record
+from worker.web.pictures import LINES
+from worker.web.rendering import go_to, page
+from worker.web.worklist import go_to_next
+
+router = APIRouter(prefix="/cases/{case_id:id}")
+
+_Choice = TypeVar("_Choice", bound=StrEnum)
+_ANSWERS = {"present": True, "absent": False}
+
+
+@router.get("")
+def case_page(request: Request, client: Service, reader: Reader, case_id: str) -> Response:
+    return _show(request, client, reader, case_id)
+
+
+@router.get("/report")
+def report(request: Request, client: Service, reader: Reader, case_id: str) -> Response:
+    return _show(request, client, reader, case_id, "report.html")
+
+
+@router.post("/decision")
+def decide(request: Request, client: Service, reader: Reader, form: Form, case_id: str) -> Response:
+    seen, decision = _as_seen(case_id, form), _decision(form)
+    try:
+        client.database.write(
+            lambda c: reviewing.decide(c, seen, decision, reader.name, client.settings)
+        )
+    except ReviewError as error:
+        return _show(request, client, reader, case_id, typed=form, error=error)
+    if form.get("then") == "stay":
+        return go_to(request, case_url(case_id), "Saved.")
+    return go_to_next(
+        request, client, reader, case_id, f"The last case was saved: {decision.action}."
+    )
+
+
+@router.post("/second-opinion")
+def second_opinion(
+    request: Request, client: Service, reader: Reader, form: Form, case_id: str
+) -> Response:
+    seen, leaning = _as_seen(case_id, form), _decision(form)
+    try:
+        client.database.write(
+            lambda c: reviewing.ask_second_opinion(c, seen, leaning, reader.name, client.settings)
+        )
+    except ReviewError as error:
+        return _show(request, client, reader, case_id, typed=form, error=error)
+    return go_to_next(
+        request, client, reader, case_id, "The last case now waits for a second opinion."
+    )
+
+
+@router.post("/skip")
+def skip(request: Request, client: Service, reader: Reader, _: Form, case_id: str) -> Response:
+    client.database.write(partial(reviewing.skip, case_id=case_id, reader=reader.name))
+    return go_to_next(
+        request, client, reader, case_id, "The last case was skipped, and stays on the list."
+    )
+
+
+@router.post("/histology")
+def histology(
+    request: Request, client: Service, reader: Reader, form: Form, case_id: str
+) -> Response:
+    if not (diagnosis := _chosen(Diagnosis, form.get("histology"))):
+        raise HTTPException(HTTPStatus.UNPROCESSABLE_ENTITY, "Choose what histology found.")
+    note = form.get("note", "")
+    client.database.write(
+        lambda c: reviewing.add_histology(c, case_id, diagnosis, note, reader.name, client.settings)
+    )
+    return go_to(request, case_url(case_id), "The histology result was saved.")
+
+
+@router.post("/claim")
+def claim(client: Service, reader: Reader, form: Form, case_id: str) -> dict[str, str | None]:
+    """The page calls it on opening, while the reader is active, and with `release` on leaving."""
+    if "release" in form:
+        client.database.write(partial(claims.release, case_id=case_id, reader=reader.name))
+    else:
+        _claim(client, reader, case_id, force=False)
+    holder = client.database.read(partial(claims.holder, case_id=case_id))
+    return {"taken_by": None if holder == reader.name else holder}
+
+
+@router.post("/take-over")
+def take_over(
+    request: Request, client: Service, reader: Reader, form: Form, case_id: str
+) -> Response:
+    if _claim(client, reader, case_id, force=True):
+        on_the_record(client, reader, "took over", case_id)
+    return _show(request, client, reader, case_id, typed=form)
+
+
+def _claim(client: Client, reader: Caller, case_id: str, *, force: bool) -> bool:
+    length = timedelta(minutes=client.settings.claim_minutes)
+    return client.database.write(
+        lambda c: claims.claim(c, case_id, reader.name, length, force=force)
+    )
+
+
+def _show(
+    request: Request,
+    client: Client,
+    reader: Caller,
+    case_id: str,
+    template: str = "case.html",
+    typed: Mapping[str, str] | None = None,
+    error: ReviewError | None = None,
+) -> Response:
+    """After an error, the form comes back as it was `typed`."""
+    with client.database.reading() as connection:
+        case = read_case(connection, case_id)
+        row, *others = browsing.read_rows(connection, case_id, case["patient_id"])
+    on_the_record(client, reader, "saw the case", case_id)
+    latest = case["reviews"][-1] if case["reviews"] else None
+    standing = latest if latest and latest["revision"] == case["revision"] else None
+    notes = dict.fromkeys(
+        e["detail"].get("note") for e in case["history"] if "images" in e["detail"]
+    )
+    questions = [e["detail"] for e in case["history"] if e["event"] == "second opinion asked"]
+    return page(
+        request,
+        template,
+        HTTPStatus.CONFLICT if error else HTTPStatus.OK,
+        case=case,
+        row=row,
+        others=others,
+        findings=current_findings(case),
+        lines=LINES,
+        possible_below=POSSIBLE_BELOW,
+        timeline=timeline(case),
+        latest=latest,
+        standing=standing,
+        question=questions[-1] if questions and row["opinion_for"] else None,
+        form=typed or _as_a_form(standing),
+        error=error,
+        # Only a page that has said what changed may move on to the case as it is now.
+        shown=_as_seen(case_id, typed)
+        if typed and not error
+        else AsSeen(case_id, case["revision"], latest and latest["id"]),
+        earlier_notes=[note for note in notes if note and note != case["note"]],
+        claim_seconds=60 * client.settings.claim_minutes,
+    )
+
+
+def _as_a_form(review: Entry | None) -> dict[str, str]:
+    if review is None:
+        return {}
+    answers = {p: "present" if seen else "absent" for p, seen in review["patterns"].items()}
+    return answers | {name: review[name] for name in ("diagnosis", "action", "reply")}
+
+
+def _decision(form: Mapping[str, str]) -> Decision:
+    return Decision(
+        action=_chosen(Action, form.get("action")),
+        diagnosis=_chosen(Diagnosis, form.get("diagnosis")),
+        reply=form.get("reply", ""),
+        patterns={p: _ANSWERS[form[p]] for p in Pattern if form.get(p) in _ANSWERS},
+    )
+
+
+def _as_seen(case_id: str, form: Mapping[str, str]) -> AsSeen:
+    revision, review = (form.get(name, "")[:18] for name in ("revision", "review"))
+    return AsSeen(
+        case_id,
+        int(revision) if revision.isdecimal() else 0,
+        int(review) if review.isdecimal() else None,
+    )
+
+
+def _chosen(kind: type[_Choice], value: str | None) -> _Choice | None:
+    return next((choice for choice in kind if choice == value), None)

@@ -1,0 +1,49 @@
+"""Logging in and out."""
+
+import re
+from functools import partial
+from http import HTTPStatus
+
+from fastapi import APIRouter, Request, Response
+
+from worker.accounts import log_in, token_id
+from worker.errors import LoginError, ThrottledError
+from worker.store import accounts
+from worker.web.access import Anyone, Form, Service, on_the_record
+from worker.web.rendering import go_to, page
+
+router = APIRouter()
+
+_OUR_OWN_PATH = re.compile(r"/(?!/)[\w%/.~?&=+-]*", re.ASCII)
+
+
+@router.get("/login")
+def login_page(request: Request, client: Service, next: str = "/") -> Response:
+    first_start = not client.database.read(accounts.all_accounts)
+    return page(request, "login.html", next=next, name="", error=None, first_start=first_start)
+
+
+@router.post("/login")
+def login(request: Request, client: Service, form: Form) -> Response:
+    name, back = form.get("name", ""), form.get("next", "/")
+    address = request.client.host if request.client else ""
+    try:
+        token = log_in(client.database, name, form.get("password", ""), address)
+    except LoginError as error:
+        throttled = isinstance(error, ThrottledError)
+        status = HTTPStatus.TOO_MANY_REQUESTS if throttled else HTTPStatus.UNAUTHORIZED
+        return page(
+            request, "login.html", status, next=back, name=name, error=error, first_start=False
+        )
+    request.session.clear()
+    request.session["token"] = token
+    return go_to(request, back if _OUR_OWN_PATH.fullmatch(back) else "/")
+
+
+@router.post("/logout")
+def logout(request: Request, client: Service, caller: Anyone, _: Form) -> Response:
+    session = token_id(request.session.get("token", ""))
+    client.database.write(partial(accounts.revoke, token_id=session))
+    on_the_record(client, caller, "logged out")
+    request.session.clear()
+    return go_to(request, "/login")

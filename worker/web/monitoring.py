@@ -1,0 +1,60 @@
+"""The monitoring page, the audit trail, and Prometheus's metrics."""
+
+from datetime import timedelta
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from worker.intake.fields import storable
+from worker.metrics import exposition
+from worker.store import audit, statistics
+from worker.store.database import now
+from worker.web.access import Admin, Anyone, Reader, Service, on_the_record
+from worker.web.rendering import page
+
+router = APIRouter()
+
+_AUDIT_PAGE = 100
+
+
+@router.get("/monitoring")
+def monitoring(
+    request: Request,
+    client: Service,
+    reader: Reader,
+    days: Annotated[int, Query(ge=1, le=36_500)] = 90,
+) -> Response:
+    on_the_record(client, reader, "saw the monitoring page")
+    with client.database.reading() as connection:
+        since = now(connection) - timedelta(days)
+        return page(
+            request,
+            "monitoring.html",
+            days=days,
+            backlog=statistics.backlog(connection),
+            waits=statistics.waiting_times(connection, since),
+            agreement=statistics.agreement(connection, since),
+            missed=statistics.cancers_placed_in_routine(connection),
+        )
+
+
+@router.get("/audit")
+def audit_trail(
+    request: Request,
+    client: Service,
+    admin: Admin,
+    actor: str = "",
+    case: str = "",
+    before: Annotated[int, Query(ge=0, le=2**62)] = 0,
+) -> Response:
+    actor, case = storable(actor).strip(), storable(case).strip()
+    on_the_record(client, admin, "saw the audit trail")
+    rows = client.database.read(lambda c: audit.read(c, _AUDIT_PAGE, before, actor, case))
+    more = len(rows) == _AUDIT_PAGE
+    return page(request, "audit.html", rows=rows, actor=actor, case=case, more=more)
+
+
+@router.get("/metrics")
+def metrics(client: Service, _: Anyone) -> Response:
+    return Response(client.database.read(exposition), media_type=CONTENT_TYPE_LATEST)

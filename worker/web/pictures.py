@@ -1,0 +1,109 @@
+"""A case's images for the browser: drawn afresh in sRGB, with no EXIF or DICOM field."""
+
+import io
+import threading
+from functools import lru_cache, partial
+from http import HTTPStatus
+
+import numpy as np
+from fastapi import APIRouter, HTTPException, Response
+from PIL import Image
+
+from triage.colour.quantisation import paint, quantise
+from triage.dermoscopy.patterns import Pattern
+from triage.errors import UnreadableImageError
+from triage.images.decoding import decode_to_fit
+from triage.images.overlays import evidence_layer
+from worker.cases import Case, Status
+from worker.client import Client
+from worker.store import cases, models
+from worker.web.access import Reader, Service, on_the_record
+
+router = APIRouter(prefix="/cases/{case_id:id}/images/{number}")
+
+LINES = dict(
+    zip(
+        Pattern,
+        ("#00e5ff", "#ffea00", "#00ff7f", "#ffffff", "#b2ff59", "#448aff", "#1de9b6"),
+        strict=True,
+    )
+)
+"""Colours that skin does not have."""
+
+_THUMBNAIL, _LAYER, _FULL = 160, 800, 4096
+# An original can take a gigabyte to decode.
+_DECODING = threading.Semaphore(2)
+
+
+@router.get("")
+def full(client: Service, reader: Reader, case_id: str, number: int) -> Response:
+    _, digest = _find(client, case_id, number)
+    on_the_record(client, reader, f"saw image {number}", case_id)
+    return _encoded(_decode(client, digest, _FULL), "jpeg", quality=95, subsampling=0)
+
+
+@router.get("/thumbnail")
+def thumbnail(client: Service, _: Reader, case_id: str, number: int) -> Response:
+    return Response(_thumbnail(client, _find(client, case_id, number)[1]), media_type="image/jpeg")
+
+
+@router.get("/quantised")
+def quantised(client: Service, _: Reader, case_id: str, number: int) -> Response:
+    case, digest = _find(client, case_id, number)
+    if case.assessment is None:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "The case has not been assessed.")
+    palette = client.database.read(
+        partial(models.palette_of, version=case.assessment.model_version)
+    )
+    indices = quantise(np.asarray(_decode(client, digest, _LAYER)), palette)
+    return _encoded(Image.fromarray(paint(indices, palette)), "png", compress_level=1)
+
+
+@router.get("/evidence/{pattern}")
+def evidence(client: Service, _: Reader, case_id: str, number: int, pattern: Pattern) -> Response:
+    """A square, which the page stretches over the image."""
+    case, _digest = _find(client, case_id, number)
+    for image in case.assessment.findings.images[number - 1 : number] if case.assessment else ():
+        if pattern in image.evidence:
+            layer = evidence_layer(image.evidence[pattern], (_LAYER // 2,) * 2, LINES[pattern])
+            return _encoded(layer, "png", compress_level=1)
+    raise HTTPException(HTTPStatus.NOT_FOUND, "That pattern was not found in this image.")
+
+
+def _find(client: Client, case_id: str, number: int) -> tuple[Case, str]:
+    case = client.database.read(lambda c: cases.load_cases(c, [case_id])).get(case_id)
+    if not (
+        case and 1 <= number <= len(case.images) and (digest := case.images[number - 1].digest)
+    ):
+        raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such image.")
+    if (
+        case.status is Status.FAILED
+        and "assessment" in case.problems
+        and not _was_read(case, number)
+    ):
+        raise HTTPException(HTTPStatus.UNPROCESSABLE_ENTITY, "It may be what stopped the worker.")
+    return case, digest
+
+
+def _was_read(case: Case, number: int) -> bool:
+    return case.assessment is not None and number <= len(case.assessment.findings.images)
+
+
+@lru_cache(maxsize=4000)
+def _thumbnail(client: Client, digest: str) -> bytes:
+    return bytes(_encoded(_decode(client, digest, _THUMBNAIL), "jpeg", quality=85).body)
+
+
+def _decode(client: Client, digest: str, longest: int) -> Image.Image:
+    try:
+        with _DECODING:
+            return decode_to_fit(client.files.get_image(digest), longest)
+    except UnreadableImageError as error:
+        raise HTTPException(
+            HTTPStatus.UNPROCESSABLE_ENTITY, f"It cannot be shown: {error}."
+        ) from None
+
+
+def _encoded(image: Image.Image, form: str, **options: int) -> Response:
+    image.save(file := io.BytesIO(), form, **options)
+    return Response(file.getvalue(), media_type=f"image/{form}")

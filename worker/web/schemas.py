@@ -1,0 +1,148 @@
+"""What the API takes and answers, for its OpenAPI description."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from triage.dermoscopy.patterns import Pattern
+from triage.diagnoses import Diagnosis, Risk
+from triage.images.modality import Modality
+from triage.priority import Priority
+from worker.cases import Status
+from worker.intake.fields import MAX_NOTE
+from worker.intake.submission import Outcome
+from worker.reviewing import Action
+
+
+class Failure(BaseModel):
+    detail: str
+
+
+class Received(BaseModel):
+    """The case is stored, and on the list unless it is `closed`."""
+
+    case_id: str
+    outcome: Outcome
+    revision: int
+    closed: bool
+    problems: list[str]
+
+
+class PatternFound(BaseModel):
+    probability: float
+    present: bool
+
+
+class ImageNote(BaseModel):
+    name: str
+    modality: Modality | None
+    problem: str | None
+    advice: str | None
+
+
+class Listed(BaseModel):
+    rank: int | None = Field(description="Null once the case is closed.")
+    case_id: str
+    status: Status
+    priority: Priority
+    due_at: datetime
+    bcc_rule: bool | None
+    patterns: dict[Pattern, PatternFound] | None
+    risk: dict[Risk, float] | None
+    images: list[ImageNote]
+    explanation: str
+    model_version: str | None
+    reason: str
+    problems: dict[str, str]
+    revision: int
+    referred_at: datetime
+    patient_id: str | None
+    age: int | None
+    sex: str | None
+    site: str | None
+    note: str | None
+    referrer_urgent: bool
+    retake_due_at: datetime | None
+
+
+class PastAssessment(BaseModel):
+    revision: int
+    model_version: str
+    assessed_at: datetime
+    priority: Priority
+    risk: dict[Risk, float] | None
+    explanation: str
+
+
+class Review(BaseModel):
+    id: int
+    corrects: int | None
+    at: datetime
+    reader: str
+    revision: int
+    diagnosis: Diagnosis | None
+    action: Action
+    reply: str
+    patterns: dict[Pattern, bool]
+
+
+class WholeCase(Listed):
+    closed_at: datetime | None
+    second_look: str | None
+    histology: Diagnosis | None
+    assessments: list[PastAssessment]
+    reviews: list[Review] = Field(description="The last one stands.")
+
+
+class Closing(BaseModel):
+    reason: str | None = Field(None, max_length=MAX_NOTE)
+
+
+class News(BaseModel):
+    cursor: int
+    case_id: str
+    at: datetime
+    event: str = Field(description="assessed, reviewed, corrected, histology, closed or reopened")
+    detail: dict[str, Any]
+
+
+class Feed(BaseModel):
+    events: list[News]
+    cursor: int = Field(description="Send it as `after` next time.")
+    more: bool = Field(description="Whether to ask again at once.")
+
+
+def _files(description: str) -> dict[str, object]:
+    binary = {"type": "string", "format": "binary"}
+    return {"type": "array", "items": binary, "description": description}
+
+
+_REFERRAL_FIELDS = {
+    "case_id": "One lesion of one patient. Send it before the files.",
+    "patient_id": "A known case id with another patient id is a conflict.",
+    "age": "In years, or such as `6 months`.",
+    "sex": "female, male or other.",
+    "site": "In the referrer's own words.",
+    "note": "Shown to the reader.",
+    "referrer_urgent": "yes or no.",
+    "referred_at": "An ISO date or time. By default, now.",
+    "modality": "dermoscopic or clinical: one for all `image` files, or one for each.",
+}
+_REFERRAL = {
+    "type": "object",
+    "required": ["case_id"],
+    "properties": {
+        **{
+            name: {"type": "string", "description": text} for name, text in _REFERRAL_FIELDS.items()
+        },
+        "dermoscopic": _files("Images from a dermatoscope."),
+        "clinical": _files("Images from an ordinary camera."),
+        "image": _files("Images of either kind. Without `modality`, the model decides."),
+        "mask": _files("The lesion in white, for the image sent just before it."),
+    },
+}
+REFERRAL_BODY = {
+    "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _REFERRAL}}}
+}
+"""Written out, because FastAPI would read a declared body whole before it checked the token."""
