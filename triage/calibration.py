@@ -94,10 +94,8 @@ class Calibration(Record):
         dermoscopy, photograph = (log_probabilities(images, modality) for modality in Modality)
         pairings = fusion.dermoscopy * dermoscopy[:, None] + fusion.photograph * photograph
         effects = fusion.context * self.context_effects.of(context)
-        unaided, likely = _softmax(np.array([pairings, pairings + effects]) + fusion.offset)
-        # Context never lowers melanoma's risk: it is rare at 25, and no less urgent for that.
-        likely[..., _MELANOMA] = np.maximum(likely, unaided)[..., _MELANOMA]
-        risk = _by_name(Risk, (likely @ _DIAGNOSES_IN_RISK).max((0, 1)).clip(max=1))
+        unaided, aided = _softmax(np.array([pairings, pairings + effects]) + fusion.offset)
+        risk = _by_name(Risk, (_melanoma_kept(aided, unaided) @ _DIAGNOSES_IN_RISK).max((0, 1)))
         seen = [image.patterns for image in images if image.patterns]
         patterns = {p: max(each[p] for each in seen) for p in Pattern if seen}
         return Findings(
@@ -119,6 +117,14 @@ def log_probabilities(images: Iterable[ImageFindings], modality: Modality) -> Fl
     found = [i.diagnoses for i in images if i.diagnoses and i.modality is modality]
     rows = [[each[diagnosis] for diagnosis in Diagnosis] for each in found]
     return np.asarray(np.log(np.maximum(rows or np.ones((1, len(Diagnosis))), _SMALLEST)))
+
+
+def _melanoma_kept(aided: Floats, unaided: Floats) -> Floats:
+    """Context never lowers melanoma's share: it is rare at 25, and no less urgent for that."""
+    melanoma = np.maximum(aided, unaided)[..., _MELANOMA, None]
+    others = np.delete(aided, _MELANOMA, -1)
+    others *= (1 - melanoma) / others.sum(-1, keepdims=True)
+    return np.insert(others, [_MELANOMA], melanoma, -1)
 
 
 def _scale(logits: Floats, scaling: Scaling) -> Floats:

@@ -21,7 +21,7 @@ def write_examples(folder: Path) -> Path:
     with manifest.open("w", newline="") as file:
         table = csv.writer(file)
         table.writerow(["case_id", "image", "modality", "age", "site", "referrer_urgent", "note"])
-        for seed, (case_id, kind, *context) in enumerate(referrals):
+        for seed, (case_id, kind, *context) in enumerate(referrals, start=1):
             draw_lesion(kind, seed).save(image := folder / f"{case_id}.jpg", quality=92)
             table.writerow([case_id, image.name, "dermoscopic", *context, "Drawn, not a patient"])
     image.write_bytes(image.read_bytes()[:4000])

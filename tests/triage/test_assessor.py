@@ -87,6 +87,7 @@ def test_age_bears_on_the_risks_but_youth_never_lowers_melanomas(assessor):
     case = [assessor.prepare(jpeg("mole"), "dermoscopic")]
     young, unknown, old = assessor.assess([case] * 3, [Context(age=a) for a in (25, None, 80)])
     assert risks(young)[0] < risks(unknown)[0] < risks(old)[0]
+    assert sum(risks(young)[:-1]) == pytest.approx(risks(young)[-1], abs=1e-5)
     assert young.risk[Risk.MELANOMA] == unknown.risk[Risk.MELANOMA]
 
 

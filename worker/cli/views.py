@@ -115,9 +115,9 @@ def _sections(case: Entry) -> Iterator[tuple[str, list[tuple[str, object]]]]:
     yield (
         "Measurements (they do not set the priority)",
         [
-            (f"Image {n}", "; ".join(notable_in(image.measurements)) or "nothing unusual")
+            (f"Image {n}", "; ".join(notable_in(image.measurements)))
             for n, image in seen_in
-            if image.measurements
+            if image.measurements and image.measurements.notable
         ],
     )
     yield "History", [(_local(at), what) for at, what in timeline(case)]
