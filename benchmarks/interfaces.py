@@ -1,111 +1,83 @@
-"""Times each command, and the queue, on a small list and a long one.
+"""Each command, the client and the queue, on small inputs and large ones."""
 
-    python -m benchmarks.interfaces [MANIFEST]
-
-Without a manifest it uses the drawn examples.
-"""
-
+import io
 import os
-import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import patch
 
-import psutil
+import numpy as np
+from PIL import Image
 
-from scripts.servers import Postgres, Redis
-from worker.client import Client
-from worker.examples import draw_lesion, write_examples
-
-COMMAND = [sys.executable, "-m", "worker"]
-QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-LONG_LIST = 10_000
-
-
-def seconds(*arguments, repeats=1):
-    def once():
-        started = time.perf_counter()
-        subprocess.run([*COMMAND, *map(str, arguments)], check=True, **QUIET)
-        return time.perf_counter() - started
-
-    return statistics.median(once() for _ in range(repeats))
-
-
-def report(name, value, unit="s"):
-    print(f"| {name} | {value:.2f} {unit} |", flush=True)
+from benchmarks.harness import (
+    assess,
+    command,
+    heading,
+    hospital,
+    p95,
+    peak_gigabytes,
+    row,
+    running,
+    seconds,
+)
+from benchmarks.workloads import referrals
+from triage.photograph.features import photograph_features
+from worker.client import Attachment, Referral
 
 
-def one_case(client, case_id, image):
-    started = time.perf_counter()
-    client.submit(case_id, image)
-    while client.case(case_id)["status"] == "waiting":
-        time.sleep(0.01)
-    return time.perf_counter() - started
+def run(images):
+    heading("What", "Seconds")
+    _features(images)
+    with tempfile.TemporaryDirectory() as scratch, patch.dict(os.environ, TRIAGE_DATA_DIR=scratch):
+        for count in (1, 100):
+            (folder := Path(scratch, str(count))).mkdir()
+            for referral in referrals(images, ["dermoscopic"], count):
+                (folder / f"{referral.case_id}.jpg").write_bytes(referral.attachments[0].source)
+            row(f"`run`, {count} from cold, on SQLite", seconds(command, "run", folder))
+        row("`--help`", _median(command, "--help"))
+        row("`worklist`, those", _median(command, "worklist"))
+        row("`doctor`", seconds(command, "doctor"))
+    with hospital() as client:
+        _queue(client, images)
+        backlog = referrals(images, ["dermoscopic"], 5000)
+        row("`Client.submit_many`, 5,000 cases", seconds(lambda: list(client.submit_many(backlog))))
+        one = iter(referrals(images, ["dermoscopic"], 5))
+        row("`Client.submit`", _median(lambda: list(client.submit_many([next(one)]))))
+        for form in ("table", "json", "csv"):
+            row(
+                f"`worklist --format {form}`, those", _median(command, "worklist", "--format", form)
+            )
+        row("`show`", _median(command, "show", backlog[0].case_id))
+        row("`reprocess --dry-run`", seconds(command, "reprocess", "--dry-run"))
+        row("`erase`", seconds(command, "erase", "--yes", backlog[0].case_id))
 
 
-def time_the_queue(manifest, scratch):
-    worker = subprocess.Popen([*COMMAND, "worker"], **QUIET)
-    try:
-        draw_lesion("bcc").save(small := scratch / "small.jpg")
+def _median(work, *arguments):
+    return statistics.median(seconds(work, *arguments) for _ in range(3))
+
+
+def _features(images):
+    for kind in ("clinical", "phone"):
+        pixels = np.asarray(Image.open(io.BytesIO(images[kind][0])))
+        rows, columns = np.ogrid[-1 : 1 : len(pixels) * 1j, -1 : 1 : pixels.shape[1] * 1j]
+        taken = _median(photograph_features, pixels, np.hypot(rows, columns) < 0.7)
+        row(f"The 91 features, {pixels.shape[1]} x {len(pixels)}", taken)
+
+
+def _queue(client, images):
+    with running("worker") as worker:
+        assess(client, referrals(images, ["dermoscopic", "clinical"], 20))
+        waits = [
+            seconds(assess, client, [r], 0.005) for r in referrals(images, ["dermoscopic"], 60)
+        ]
+        row("One case on an idle worker, submission to row, p95", p95(waits))
+        row("(The worker's peak memory so far, GB)", peak_gigabytes(worker))
         # The most pixels that are accepted, in a form that cannot be decoded at reduced scale.
-        huge = draw_lesion("bcc").convert("RGBA").resize((12_600, 9_450), 0)
-        huge.save(largest := scratch / "largest.png", compress_level=1)
-        with Client() as client:
-            one_case(client, "warm-up", small)
-            report("`run`, through Redis, a warm worker and Postgres", seconds("run", manifest))
-            waits = [one_case(client, f"single-{number}", small) for number in range(20)]
-            report("One case, from the client to its row, median", statistics.median(waits))
-            report("The same, for a 119-megapixel PNG", one_case(client, "largest", largest))
-        family = [psutil.Process(worker.pid), *psutil.Process(worker.pid).children()]
-        statuses = [Path(f"/proc/{process.pid}/status").read_text() for process in family]
-        peak = sum(int(status.split("VmHWM:")[1].split()[0]) for status in statuses)
-        report("The worker's peak memory, that PNG included", peak * 1024 / 1e9, "GB")
-    finally:
-        worker.terminate()
-        worker.wait()
-
-
-def time_a_long_list(scratch):
-    for number in range(LONG_LIST):
-        (scratch / f"{number}.jpg").write_bytes(os.urandom(40_000))
-    rows = [f"L-{number},{number}.jpg,back,2025-01-01" for number in range(LONG_LIST)]
-    (manifest := scratch / "long.csv").write_text(
-        "\n".join(["case_id,image,site,referred_at", *rows])
-    )
-    report(f"`submit`, {LONG_LIST:,} cases of 40 kB", seconds("submit", manifest))
-    for form in ("table", "json", "csv"):
-        taken = seconds("worklist", "--format", form, repeats=3)
-        report(f"`worklist --format {form}`, all of those", taken)
-    report("`show`, among those", seconds("show", "L-5", repeats=3))
-
-
-def main():
-    for name in [name for name in os.environ if name.startswith("TRIAGE_")]:
-        del os.environ[name]
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        manifest = sys.argv[1] if sys.argv[1:] else write_examples(scratch)
-        os.environ["TRIAGE_DATA_DIR"] = str(scratch / "embedded")
-        report("`--help`", seconds("--help", repeats=5))
-        report("`run`, in one process on SQLite, from cold", seconds("run", manifest))
-        report("`worklist`, SQLite", seconds("worklist", repeats=5))
-
-        for name, kind in (("TRIAGE_DATABASE_URL", Postgres), ("TRIAGE_BROKER_URL", Redis)):
-            server = kind(Path(tempfile.mkdtemp()))
-            stack.callback(shutil.rmtree, server.folder)
-            server.start()
-            stack.callback(server.stop)
-            os.environ[name] = server.url()
-        os.environ["TRIAGE_DATA_DIR"] = str(scratch / "served")
-        seconds("migrate")
-        time_the_queue(manifest, scratch)
-        report("`worklist`, Postgres", seconds("worklist", repeats=5))
-        time_a_long_list(scratch)
-
-
-if __name__ == "__main__":
-    main()
+        huge = (
+            Image.open(io.BytesIO(images["clinical"][0])).convert("RGBA").resize((12_600, 9_450), 0)
+        )
+        huge.save(file := io.BytesIO(), "PNG", compress_level=1)
+        largest = Referral("largest", [Attachment(file.getvalue())])
+        row("One 119-megapixel PNG, submission to row", seconds(assess, client, [largest]))
+        row("(The worker's peak memory with it, GB)", peak_gigabytes(worker))

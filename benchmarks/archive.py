@@ -1,0 +1,174 @@
+"""Pages, routes and the worker as the archive grows to a million cases, 10,000 of them open."""
+
+import random
+import re
+import time
+from contextlib import contextmanager, suppress
+
+import httpx
+from sqlalchemy import text
+
+from benchmarks.harness import (
+    assess,
+    command,
+    heading,
+    hospital,
+    p95,
+    peak_gigabytes,
+    row,
+    running,
+    scalar,
+    seconds,
+)
+from benchmarks.workloads import referrals
+from scripts.servers import free_port
+from worker import reviewing
+from worker.accounts import issue_token
+from worker.store import accounts, tables
+
+SIZES = (100_000, 1_000_000)
+_TEMPLATES = 20
+_IS_OPEN = "n % 100 = 0"
+_DIFFERENT = {
+    "case_id": "'C' || n",
+    "patient_id": "'P' || n / 3",
+    "closed_at": f"CASE WHEN NOT {_IS_OPEN} THEN now() - n * interval '1 minute' END",
+    "danger": "random()",
+    "due_at": "now() + (random() * 9 - 1) * interval '1 day'",
+    "review_id": f"CASE WHEN NOT {_IS_OPEN} THEN n + 1000 END",
+    "at": "now() - n * interval '1 minute'",
+    "assessed_at": "now() - n * interval '1 minute'",
+}
+
+
+def run(images):
+    with hospital() as client:
+        originals = referrals(images, ["dermoscopic", "clinical"], _TEMPLATES)
+        with running("worker"):
+            assess(client, originals)
+        for referral in originals:
+            _review(client, referral.case_id)
+        for first, last in zip((0, *SIZES), SIZES, strict=False):
+            _grow(client, first, last)
+            heading(f"{last:,} cases, {last // 100:,} open", "Seconds")
+            _worker(client, images)
+            print()
+        heading(f"{SIZES[-1]:,} cases", "Seconds, p95")
+        _pages(client, images)
+        _reprocessing(client, images)
+
+
+def _review(client, case_id):
+    seen = reviewing.AsSeen(case_id, 1)
+    decision = reviewing.Decision(reviewing.Action.CLINIC, reviewing.Diagnosis.NEVUS)
+    client.database.write(lambda c: reviewing.decide(c, seen, decision, "ada", client.settings))
+
+
+def _grow(client, first, last):
+    """Copies of the first cases, the open ones scattered. Closed ones keep no findings."""
+    for table in (tables.cases, tables.images, tables.assessments, tables.events, tables.reviews):
+        values = {c.name: _DIFFERENT.get(c.name, f'own."{c.name}"') for c in table.c}
+        values = {name: value for name, value in values.items() if name not in ("arrival", "id")}
+        only = ""
+        if table is tables.assessments:
+            values["findings"] = f"CASE WHEN {_IS_OPEN} THEN own.findings ELSE '{{}}' END"
+        if table is tables.reviews:
+            values["id"], only = "n + 1000", f"WHERE NOT {_IS_OPEN}"
+        names = ", ".join(f'"{name}"' for name in values)
+        copy = f"""
+            INSERT INTO {table.name} ({names})
+            WITH own AS MATERIALIZED (
+                SELECT t.*, c.arrival AS template FROM {table.name} t JOIN cases c USING (case_id)
+                WHERE c.arrival <= {_TEMPLATES}
+            )
+            SELECT {", ".join(values.values())} FROM generate_series({first + 1}, {last}) n
+            JOIN own ON own.template = 1 + n / 100 % {_TEMPLATES} {only} ORDER BY n
+        """
+        # The copies' foreign keys hold by construction, and checking them would take minutes.
+        unchecked = f"SET LOCAL session_replication_role = replica; {copy}"
+        client.database.write(lambda c, statement=unchecked: c.execute(text(statement)))
+    with client.database.reading() as connection:
+        connection.execution_options(isolation_level="AUTOCOMMIT")
+        for statement in ("ANALYZE", "CHECKPOINT"):
+            connection.execute(text(statement))
+
+
+def _worker(client, images):
+    with running("worker") as worker:
+        assess(client, referrals(images, ["dermoscopic"], 32))
+        row(
+            "A case, in a backlog of 400",
+            seconds(assess, client, referrals(images, ["dermoscopic"], 400)) / 400,
+        )
+        row("(The worker's peak memory, GB)", peak_gigabytes(worker))
+
+
+@contextmanager
+def _served(client):
+    client.database.write(lambda c: accounts.add(c, "ada", "admin", None))
+    headers = {"Authorization": f"Bearer {client.database.write(lambda c: issue_token(c, 'ada'))}"}
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    with (
+        running("serve", "--port", port),
+        httpx.Client(base_url=url, headers=headers, timeout=60, trust_env=False) as http,
+    ):
+        while "X-CSRF-Token" not in http.headers:
+            with suppress(httpx.TransportError):
+                http.headers["X-CSRF-Token"] = re.search(
+                    '"csrf" content="(.+?)"', http.get("/").text
+                )[1]
+            time.sleep(0.2)
+        yield http
+
+
+def _pages(client, images):
+    chance = random.Random(0)
+    with _served(client) as http:
+
+        def timed(method, path, repeats=20, **options):
+            def request():
+                case_id = f"C{100 * chance.randint(1, SIZES[-1] // 100)}"
+                answer = http.request(method, path.replace("ID", case_id), **options)
+                assert answer.status_code < 400, path
+
+            request()
+            row(f"`{method} {path}`", p95([seconds(request) for _ in range(repeats)]))
+
+        timed("GET", "/", 100)
+        timed("GET", "/cases/ID", 100)
+        for path in (
+            "?page=100",
+            "?search=melanoma+back",
+            "?view=closed",
+            "?view=closed&search=ID",
+        ):
+            timed("GET", f"/{path}")
+        for path in ("", "/thumbnail", "/quantised"):
+            timed("GET", f"/cases/ID/images/1{path}")
+        for path in ("/api/worklist", "/api/cases/ID", "/api/cases/ID/report", "/api/feed"):
+            timed("GET", path)
+        for path in ("/monitoring", "/audit", "/metrics"):
+            timed("GET", path, 5)
+        timed("POST", "/next")
+        timed("POST", "/cases/ID/skip")
+        timed(
+            "POST", "/api/cases", data={"case_id": "new"}, files={"image": images["dermoscopic"][0]}
+        )
+
+
+def _reprocessing(client, images):
+    unseen = "UPDATE cases SET checked_by = NULL WHERE closed_at IS NULL"
+    for statement in (
+        unseen,
+        "UPDATE cases SET revision = 2 WHERE closed_at IS NULL AND case_id LIKE 'C%'",
+    ):
+        client.database.write(lambda c, statement=statement: c.execute(text(statement)))
+    with running("worker"):
+        row("`reprocess`, until it is queued (one run)", seconds(command, "reprocess"))
+        while not scalar(client, "SELECT 1 FROM jobs WHERE lane = 2 LIMIT 1"):
+            time.sleep(0.1)
+        waits = []
+        for referral in referrals(images, ["dermoscopic"], 20):
+            time.sleep(random.uniform(0, 0.4))
+            waits.append(seconds(assess, client, [referral], 0.02))
+        row("A live case during reprocessing, submission to row", p95(waits))

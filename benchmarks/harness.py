@@ -1,0 +1,94 @@
+"""Real servers and processes to time, and the clock."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+import psutil
+from sqlalchemy import text
+
+from scripts.servers import Postgres, Redis
+from worker.client import Client
+
+COMMAND = [sys.executable, "-m", "worker"]
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+@contextmanager
+def hospital():
+    """A client of a new Postgres and Redis, whose settings every process then inherits."""
+    with ExitStack() as stack:
+        settings = {"TRIAGE_DATA_DIR": stack.enter_context(tempfile.TemporaryDirectory())}
+        for name, kind in (("TRIAGE_DATABASE_URL", Postgres), ("TRIAGE_BROKER_URL", Redis)):
+            server = kind(Path(tempfile.mkdtemp()))
+            stack.callback(shutil.rmtree, server.folder)
+            server.start()
+            stack.callback(server.stop)
+            settings[name] = server.url()
+        stack.enter_context(patch.dict(os.environ, settings))
+        command("migrate")
+        yield stack.enter_context(Client())
+
+
+@contextmanager
+def running(*arguments, program=COMMAND):
+    process = psutil.Popen([*program, *map(str, arguments)], **QUIET)
+    try:
+        yield process
+    finally:
+        children = process.children(recursive=True)
+        for each in (process, *children):
+            each.kill()
+        process.wait()
+
+
+def command(*arguments):
+    subprocess.run([*COMMAND, *map(str, arguments)], check=True, **QUIET)
+
+
+def seconds(work, *arguments):
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def p95(times):
+    return statistics.quantiles(times, n=20)[-1]
+
+
+def scalar(client, query, **values):
+    return client.database.read(lambda connection: connection.scalar(text(query), values))
+
+
+def assess(client, referrals, pause=0.05):
+    """From submission until the last of their rows is committed."""
+    for start in range(0, len(referrals), 32):
+        list(client.submit_many(referrals[start : start + 32]))
+    while scalar(client, "SELECT 1 FROM jobs WHERE shadow = '' AND lane < 2 LIMIT 1"):
+        time.sleep(pause)
+
+
+def peak_gigabytes(process):
+    statuses = [Path(f"/proc/{p.pid}/status").read_text() for p in (process, *process.children())]
+    return sum(int(status.split("VmHWM:")[1].split()[0]) for status in statuses) * 1024 / 1e9
+
+
+def row(*cells):
+    print(
+        "|",
+        " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells),
+        "|",
+        flush=True,
+    )
+
+
+def heading(*names):
+    row(*names)
+    row(*["---"] * len(names))

@@ -1,0 +1,138 @@
+"""Comparisons behind the recipe, on val: python -m benchmarks.model_choices LESIONS [PART...]"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.preprocessing import StandardScaler
+
+from benchmarks.harness import heading, row, seconds
+from triage.bundle import read_bundle
+from triage.colour import cooccurrence
+from triage.colour.quantisation import centres_of, paint, quantise
+from triage.devices import choose_device
+from triage.evaluation.results import by_labeller, risk_results
+from triage.evaluation.samples import pattern_samples
+from triage.inference import load_runner
+from triage.learning.calibrating import UNCALIBRATED
+from triage.learning.dataset import Split, in_split, read_labelled_folder
+from triage.learning.fitting import fit_network
+from triage.learning.pixels import read_pixels
+from triage.learning.recipe import Recipe, Round
+from triage.learning.scoring import arrivals, score_images
+from triage.torch_runner import TorchRunner, load_network
+
+BACKBONES = {
+    "tf_efficientnetv2_b0.in1k": 8e-4,
+    "efficientnet_b0.ra_in1k": 8e-4,
+    "convnext_tiny.fb_in22k_ft_in1k": 1e-4,
+}
+COLUMNS = [
+    *(
+        ("dermoscopy", source, risk)
+        for risk in ("bcc", "melanoma")
+        for source in ("ham10000", "milk10k")
+    ),
+    *(("photograph", source, "malignant") for source in ("milk10k", "pad_ufes_20")),
+]
+BUNDLE, DEVICE = read_bundle(), choose_device()
+
+
+def _heading(title):
+    heading(title, "Patterns", *(f"{risk} {source}" for _, source, risk in COLUMNS), "ms an image")
+
+
+def _report(name, run, images, side, calibration=BUNDLE.description.calibration):
+    scored = []
+    taken = seconds(lambda: scored.extend(score_images(run, images, side)))
+    patterns = pattern_samples(by_labeller(scored)["model"], calibration).values()
+    risks = {form: risk_results(cases, calibration) for form, cases in arrivals(scored).items()}
+    aucs = [np.mean([roc_auc_score(sample.truth, sample.score) for sample in patterns])]
+    aucs += [risks[form][source][risk].performance.auc.value for form, source, risk in COLUMNS]
+    row(name, *(f"{auc:.4f}" for auc in aucs), 1000 * taken / len(images))
+
+
+def backbones(training, validation):
+    """One epoch on a third of the images at 160 pixels: which learns most from the same data."""
+    _heading("Backbone")
+    for name, rate in BACKBONES.items():
+        recipe = Recipe(
+            backbone=name, side=160, rounds=[Round(epochs=1, learning_rate=rate, frozen=())]
+        )
+        with tempfile.TemporaryDirectory() as work:
+            network = fit_network(training[::3], recipe, DEVICE, Path(work))
+        _report(name, TorchRunner(network), validation, 160, UNCALIBRATED)
+
+
+def sizes(_, validation):
+    _heading("The shipped weights at")
+    for side in (192, 256, 320):
+        _report(side, TorchRunner(load_network(BUNDLE, DEVICE)), validation, side)
+
+
+def precision(_, validation):
+    _heading("Arithmetic")
+    side = BUNDLE.description.side
+    _report("float32", TorchRunner(load_network(BUNDLE, DEVICE), float32=True), validation, side)
+    _report("the default", load_runner(BUNDLE), validation, side)
+
+
+def branches(_, validation):
+    """Whether the paper's two other inputs add to our network's outputs, by linear heads."""
+    run, palette = load_runner(BUNDLE), BUNDLE.description.palette
+    # On the images that the network was trained on, it would look as if nothing could add.
+    images = [image for image in validation if image.modality == "dermoscopic"]
+    pixels = [read_pixels(image, BUNDLE.description.side) for image in images]
+
+    def outputs(pictures):
+        return [np.concatenate([logits.patterns, logits.diagnoses]) for logits in run(pictures)]
+
+    def texture(picture):
+        indices = quantise(picture := torch.tensor(picture), palette)[None]
+        P = cooccurrence.cooccurrence(indices, len(palette.colours), cooccurrence.COLOUR_OFFSETS)
+        return cooccurrence.colour_measures(P, centres_of(palette, picture)).flatten().numpy()
+
+    features, costs = {}, {}
+    for name, work in {
+        "the image": lambda: outputs(pixels),
+        "and quantised": lambda: outputs([paint(quantise(p, palette), palette) for p in pixels]),
+        "and co-occurrence": lambda: [texture(picture) for picture in pixels],
+    }.items():
+        costs[name] = seconds(
+            lambda name=name, work=work: features.update({name: np.array(work())})
+        )
+    targets = np.array(
+        [[*i.patterns, i.diagnosis == "bcc", i.diagnosis == "melanoma"] for i in images]
+    )
+    groups = np.array([image.group_id for image in images])
+    heading("Inputs, five-fold within val", "Patterns", "BCC", "Melanoma", "Added ms an image")
+    for name, own in features.items():
+        aucs = []
+        for column, truth in enumerate(targets.T):
+            known = ~np.isnan(truth)
+            base = features["the image"][known, column : column + 1] * 10
+            rest = [features["the image"]] + [own] * (name != "the image")
+            inputs = np.hstack([base, StandardScaler().fit_transform(np.hstack(rest)[known])])
+            model, folds = LogisticRegression(C=0.03, max_iter=2000), GroupKFold(5)
+            scores = cross_val_predict(
+                model,
+                inputs,
+                truth[known],
+                groups=groups[known],
+                cv=folds,
+                method="decision_function",
+            )
+            aucs.append(roc_auc_score(truth[known], scores))
+        row(name, float(np.mean(aucs[:7])), *map(float, aucs[7:]), 1000 * costs[name] / len(images))
+
+
+if __name__ == "__main__":
+    labelled = read_labelled_folder(Path(sys.argv[1]))
+    for part in sys.argv[2:] or ("backbones", "sizes", "precision", "branches"):
+        globals()[part](in_split(labelled, Split.TRAIN), in_split(labelled, Split.VAL))
+        print()
