@@ -24,7 +24,7 @@ router = APIRouter(prefix="/cases/{case_id:id}/images/{number}")
 LINES = dict(
     zip(
         Pattern,
-        ("#00e5ff", "#ffea00", "#00ff7f", "#ffffff", "#b2ff59", "#448aff", "#1de9b6"),
+        ("#00e5ff", "#ffea00", "#00ff7f", "#ffffff", "#ff00ff", "#b388ff", "#2962ff"),
         strict=True,
     )
 )
