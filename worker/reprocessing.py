@@ -17,6 +17,7 @@ from worker.closing import local_user
 from worker.placing import relisted
 from worker.results import news_of
 from worker.store import audit, cases, reviews
+from worker.store.assessments import load_past_findings
 from worker.store.database import now
 from worker.store.passes import PAGE
 
@@ -35,7 +36,7 @@ def relist_open_cases(
     def relist(connection: Connection, case_ids: Sequence[str]) -> list[Move]:
         moves, moved = [], []
         for case_id, case in cases.lock_cases(connection, case_ids).items():
-            past = partial(cases.load_past_findings, connection, case_id)
+            past = partial(load_past_findings, connection, case_id)
             listing = relisted(case, client.settings, past)
             if case.place and not case.closed_at and _stand(listing.place) != _stand(case.place):
                 moves.append(Move(case_id, case.place.priority, listing.place.priority))

@@ -12,6 +12,7 @@ from worker.cases import Assessment, Case, Status
 from worker.placing import Listing, list_case
 from worker.settings import Settings
 from worker.store import cases, jobs
+from worker.store.assessments import append_assessments
 from worker.store.database import now
 
 MORE_DANGEROUS_BY = 0.25
@@ -33,7 +34,7 @@ def record_assessments(
                 listing = _with_second_look(case, list_case(_assessed(case, assessment), settings))
                 listings.append(listing)
             new += [] if job.known else [(assessment, listing)]
-    cases.append_assessments(connection, new, at, in_shadow=in_shadow)
+    append_assessments(connection, new, at, in_shadow=in_shadow)
     cases.update_cases(connection, listings)
     cases.publish(connection, [news_of(listing) for listing in listings], at)
     return len(ours)

@@ -24,7 +24,7 @@ class Flaw(NamedTuple):
     advice: str
 
 
-UNREADABLE_ADVICE = "Send the camera's original file."
+UNREADABLE_ADVICE = "Send it again, as the camera's own JPEG."
 NOT_SKIN = Flaw("it does not look like a close-up of skin", "Send a close-up of the lesion.")
 TOO_SMALL = Flaw(f"it is too small, under {MIN_SIDE} pixels across", UNREADABLE_ADVICE)
 BLANK = Flaw("it is blank", NOT_SKIN.advice)

@@ -1,7 +1,7 @@
-"""Loading and saving cases, many at a time, with their images, assessments and history."""
+"""Loading and saving cases, many at a time, with their images and history."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -107,53 +107,6 @@ def save_images(connection: Connection, revised: Sequence[Case]) -> None:
     _insert(connection, images, rows)
 
 
-def append_assessments(
-    connection: Connection,
-    made: Sequence[tuple[Assessment, Listing]],
-    at: datetime,
-    *,
-    in_shadow: bool = False,
-) -> None:
-    """Each with the priority and the words that the list gave its case as a result."""
-    rows = [
-        {
-            "case_id": listing.case.case_id,
-            "revision": assessment.revision,
-            "model_version": assessment.model_version,
-            "assessed_at": at,
-            "in_shadow": in_shadow,
-            "own_priority": listing.own.priority if assessment.findings.risk else "unassessed",
-            "priority": listing.place.priority,
-            "explanation": listing.explanation,
-            **_findings_columns(assessment.findings),
-        }
-        for assessment, listing in made
-    ]
-    _insert(connection, assessments, rows)
-
-
-def load_findings(
-    connection: Connection, revisions: Mapping[str, int], model_version: str
-) -> dict[str, Findings]:
-    """What this model has already found in these revisions of these cases."""
-    query = select(assessments.c.case_id, assessments.c.revision, assessments.c.findings).where(
-        assessments.c.case_id.in_(revisions), assessments.c.model_version == model_version
-    )
-    return {
-        case_id: Findings.model_validate(findings)
-        for case_id, revision, findings in connection.execute(query)
-        if revision == revisions[case_id]
-    }
-
-
-def load_past_findings(connection: Connection, case_id: str) -> list[Findings]:
-    query = select(assessments.c.findings).where(assessments.c.case_id == case_id)
-    in_use = ~assessments.c.in_shadow | assessments.c.model_version.in_(
-        select(feed.c.detail["model_version"].as_string()).where(feed.c.case_id == case_id)
-    )
-    return [Findings.model_validate(found) for found in connection.scalars(query.where(in_use))]
-
-
 def stored_files(connection: Connection) -> Iterator[tuple[str, str]]:
     """Each case id, with the digest of each of its images."""
     query = select(images.c.case_id, images.c.digest).where(images.c.digest.is_not(None))
@@ -181,20 +134,6 @@ def open_case_ids(connection: Connection) -> list[str]:
 def _insert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
     if rows:
         connection.execute(insert(table), rows)
-
-
-def _findings_columns(findings: Findings) -> dict[str, Any]:
-    """The whole findings, and the parts that the worklist shows, in its shape."""
-    return {
-        "findings": findings.model_dump(mode="json"),
-        "bcc_rule": findings.bcc_rule,
-        "risk": findings.risk and {risk: s.probability for risk, s in findings.risk.items()},
-        "patterns": findings.patterns
-        and {
-            pattern: {"probability": score.probability, "present": score.reached}
-            for pattern, score in findings.patterns.items()
-        },
-    }
 
 
 def _row(listing: Listing) -> dict[str, Any]:

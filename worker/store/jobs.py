@@ -16,7 +16,8 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 from triage.findings import Findings
 from worker.cases import Case
 from worker.store import models
-from worker.store.cases import load_cases, load_findings
+from worker.store.assessments import load_findings
+from worker.store.cases import load_cases
 from worker.store.database import now
 from worker.store.tables import jobs, passes
 

@@ -141,6 +141,10 @@ def _show(
         e["detail"].get("note") for e in case["history"] if "images" in e["detail"]
     )
     questions = [e["detail"] for e in case["history"] if e["event"] == "second opinion asked"]
+    shown = AsSeen(case_id, case["revision"], latest["id"] if latest else None)
+    if typed and not error:
+        # Only a page that has said what changed may move on to the case as it is now.
+        shown = _as_seen(case_id, typed)
     return page(
         request,
         template,
@@ -157,10 +161,7 @@ def _show(
         question=questions[-1] if questions and row["opinion_for"] else None,
         form=typed or _as_a_form(standing),
         error=error,
-        # Only a page that has said what changed may move on to the case as it is now.
-        shown=_as_seen(case_id, typed)
-        if typed and not error
-        else AsSeen(case_id, case["revision"], latest and latest["id"]),
+        shown=shown,
         earlier_notes=[note for note in notes if note and note != case["note"]],
         claim_seconds=60 * client.settings.claim_minutes,
     )
