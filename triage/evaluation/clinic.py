@@ -43,11 +43,11 @@ class Clinic:
 
 
 def simulate_clinic(cases: Sequence[ScoredCase], calibration: Calibration) -> Clinic | None:
-    """None without both BCCs and benign lesions to make the mix from."""
+    """None without ten BCCs and ten benign lesions to make the mix from."""
     diagnoses = [case[0].label.diagnosis for case in cases]
     kinds = np.array([d if d.malignant else BENIGN for d in diagnoses])
     present = {kind: share for kind, share in ORDINARY_MIX.items() if kind in kinds}
-    if not {Diagnosis.BCC, BENIGN} <= present.keys():
+    if min((kinds == kind).sum() for kind in (Diagnosis.BCC, BENIGN)) < 10:
         return None
     mix = {kind: share / sum(present.values()) for kind, share in present.items()}
     chances = np.array([mix.get(kind, 0) / (kinds == kind).sum() for kind in kinds])

@@ -10,7 +10,7 @@ from triage.calibration import Calibration, Form
 from triage.diagnoses import Diagnosis
 from triage.evaluation.measures import Estimate
 from triage.evaluation.results import by_source
-from triage.findings import Findings
+from triage.findings import Findings, ImageFindings
 from triage.learning.scoring import ScoredCase, ScoredImage, arrivals, by_case
 from triage.priority import Priority, Verdict, prioritise
 from triage.sites import Sites
@@ -32,8 +32,13 @@ Placements = dict[str, Placed]
 
 
 def place(case: ScoredCase, calibration: Calibration) -> tuple[Findings, Verdict]:
-    usable = [image.findings(calibration) for image in case if not image.refused(calibration)]
-    findings = calibration.read_case(usable, context := case[0].label.context)
+    images = [
+        ImageFindings(modality=image.label.modality, problem=flaw.cause)
+        if (flaw := image.refused(calibration))
+        else image.findings(calibration)
+        for image in case
+    ]
+    findings = calibration.read_case(images, context := case[0].label.context)
     return findings, prioritise(findings, context, Sites())
 
 

@@ -1,10 +1,13 @@
 """Fitting a model's probabilities and thresholds to images that it was not trained on."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
+from scipy.special import expit, logit
 
+from triage.arrays import Floats
 from triage.calibration import Calibration, Form, Fusion, Scaling
 from triage.context_effects import ContextEffects
 from triage.dermoscopy.patterns import Pattern
@@ -54,6 +57,7 @@ def fit_calibration(
 ) -> Calibration:
     """Each image's probabilities, then each case's, then the thresholds that rest on both."""
     fitted, forms = previous, arrivals(scored)
+    was_fitted = previous.risk_thresholds != UNCALIBRATED.risk_thresholds
     dermoscopy = of_modality(scored, Modality.DERMOSCOPIC)
 
     def having(**changes: Any) -> Calibration:
@@ -76,10 +80,12 @@ def fit_calibration(
         },
         pattern_thresholds=_pattern_thresholds(dermoscopy, fitted),
     )
-    thresholds = {
-        form: start | _risk_thresholds(forms.get(form, []), fitted, sensitivities)
-        for form, start in previous.risk_thresholds.items()
-    }
+    thresholds = {}
+    for form, start in previous.risk_thresholds.items():
+        cases = forms.get(form, [])
+        if was_fitted and cases:
+            start = _carried_over(start, _risks(cases, previous), _risks(cases, fitted))
+        thresholds[form] = _risk_thresholds(cases, fitted, sensitivities, start)
     if Form.BOTH in forms:
         # Paired melanomas are too few to place so low a threshold; dermoscopy has more to go by.
         lowest = min(thresholds[form][Risk.MALIGNANT] for form in (Form.BOTH, Form.DERMOSCOPY))
@@ -101,18 +107,45 @@ def _pattern_thresholds(images: Sequence[ScoredImage], fitted: Calibration) -> d
     return dict(zip(Pattern, thresholds.tolist(), strict=True))
 
 
-def _risk_thresholds(
-    cases: Sequence[ScoredCase], fitted: Calibration, sensitivities: Mapping[Risk, float]
+def _risks(cases: Sequence[ScoredCase], calibration: Calibration) -> dict[Risk, Floats]:
+    found = [findings_of(case, calibration).risk or {} for case in cases]
+    return {risk: np.array([scores[risk].probability for scores in found]) for risk in Risk}
+
+
+def _carried_over(
+    thresholds: Mapping[Risk, float], before: Mapping[Risk, Floats], after: Mapping[Risk, Floats]
 ) -> dict[Risk, float]:
-    found = [findings_of(case, fitted).risk or {} for case in cases]
-    of_risk = {r: np.array([scores[r].probability for scores in found]) for r in Risk}
-    truth = {r: np.array([c[0].label.diagnosis in r.diagnoses for c in cases], bool) for r in Risk}
-    common = [risk for risk in Risk if truth[risk].sum() >= MIN_EXAMPLES]
-    thresholds = {r: threshold_for(sensitivities[r], of_risk[r][truth[r]]) for r in common}
-    if Risk.MELANOMA in thresholds:
-        thresholds[Risk.MELANOMA] = min(thresholds[Risk.MELANOMA], _MELANOMA_IS_URGENT_FROM)
+    """Where a risk now reads lower, as when its cancer is rare here, its threshold follows it."""
+
+    def fall(risk: Risk) -> float:
+        old, new = (logit(risks[risk].clip(1e-6, 1 - 1e-6)) for risks in (before, after))
+        return min(0.0, float(np.quantile(new - old, 0.1)))
+
+    falls = {risk: fall(risk) for risk in Risk}
+    falls[Risk.MALIGNANT] = min(falls[risk] for risk in (Risk.MALIGNANT, *ABOVE_ROUTINE))
+    return {risk: round(float(expit(logit(t) + falls[risk])), 6) for risk, t in thresholds.items()}
+
+
+def _risk_thresholds(
+    cases: Sequence[ScoredCase],
+    fitted: Calibration,
+    sensitivities: Mapping[Risk, float],
+    start: Mapping[Risk, float],
+) -> dict[Risk, float]:
+    of_risk = _risks(cases, fitted)
+
+    def for_catching(share: float, cancer: Risk, by: Risk) -> float:
+        """With too few lesions to show that it catches this share, a threshold can only fall."""
+        has = np.array([case[0].label.diagnosis in cancer.diagnoses for case in cases], bool)
+        lesions = len({case[0].label.group_id for case in compress(cases, has)})
+        if lesions < MIN_EXAMPLES:
+            return start[by]
+        threshold = threshold_for(share, of_risk[by][has])
+        return threshold if (1 - share) * (lesions + 1) >= 1 else min(threshold, start[by])
+
+    thresholds = {risk: for_catching(sensitivities[risk], risk, risk) for risk in Risk}
+    thresholds[Risk.MELANOMA] = min(thresholds[Risk.MELANOMA], _MELANOMA_IS_URGENT_FROM)
     # Over all cancers together, the many easy BCCs would hide that the misses are melanomas.
-    for risk in set(common) & ABOVE_ROUTINE.keys():
-        enough = threshold_for(ABOVE_ROUTINE[risk], of_risk[Risk.MALIGNANT][truth[risk]])
-        thresholds[Risk.MALIGNANT] = min(thresholds[Risk.MALIGNANT], enough)
+    each = [for_catching(share, risk, Risk.MALIGNANT) for risk, share in ABOVE_ROUTINE.items()]
+    thresholds[Risk.MALIGNANT] = min(thresholds[Risk.MALIGNANT], *each)
     return thresholds

@@ -90,8 +90,8 @@ def read_labelled_folder(folder: Path) -> list[LabelledImage]:
             age=_number(row, "age", 125, where),
             sex=read_sex(row.cells.get("sex", "")),
             mask=_file(folder, mask) if is_given(mask := row.cells.get("mask", "")) else None,
-            site=keyword(row.cells.get("site", "")) or None,
-            skin_tone=keyword(row.cells.get("skin_tone", "").removesuffix(".0")) or None,
+            site=_word(row.cells.get("site", "")),
+            skin_tone=_word(row.cells.get("skin_tone", "").removesuffix(".0")),
         )
         if cases.setdefault(case_id, (image.group_id, image.diagnosis)) != (
             image.group_id,
@@ -111,6 +111,10 @@ def in_split(images: list[LabelledImage], split: Split | None) -> list[LabelledI
     if not chosen:
         raise TableError(f"images.csv has no usable image whose split is {split or 'set'}")
     return chosen
+
+
+def _word(cell: str) -> str | None:
+    return keyword(cell) if is_given(cell) else None
 
 
 def _file(folder: Path, cell: str) -> Path:

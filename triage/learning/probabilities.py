@@ -29,7 +29,7 @@ def diagnosis_scaling(images: Sequence[ScoredImage], start: Scaling) -> Scaling:
 
 def pattern_scaling(images: Sequence[ScoredImage], start: Scaling) -> Scaling:
     signs = 2 * np.array([image.label.patterns for image in images]) - 1
-    if (known := ~np.isnan(signs)).sum() < MIN_EXAMPLES:
+    if (known := ~np.isnan(signs)).reshape(-1, len(start.offset)).any(1).sum() < MIN_EXAMPLES:
         return start
     (slope,), offset = _fit(
         np.array([[image.logits.patterns for image in images]], float),

@@ -9,6 +9,7 @@ from triage.bundle import WEIGHTS, Bundle
 from triage.colour.names import ColourSpace
 from triage.devices import choose_device
 from triage.diagnoses import Risk
+from triage.errors import TableError
 from triage.images.modality import Modality
 from triage.inference import load_runner
 from triage.learning.appearance import fit_appearance
@@ -19,7 +20,7 @@ from triage.learning.measuring import learn_svm, measure_photographs
 from triage.learning.outlining import fit_outline
 from triage.learning.palettes import learn_palette
 from triage.learning.pixels import require_files
-from triage.learning.probabilities import context_effects
+from triage.learning.probabilities import MIN_EXAMPLES, context_effects
 from triage.learning.publishing import by_source, check_can_publish, publish
 from triage.learning.recipe import Recipe
 from triage.learning.scoring import of_modality, score_images
@@ -88,6 +89,10 @@ def recalibrate(
     check_can_publish(out, images)
     require_files(images)
     scored = score_images(load_runner(bundle, device), images, old.side)
+    # A worker would leave these out, and a stray picture would widen what counts as skin.
+    scored = [image for image in scored if not image.refused(old.calibration)]
+    if len({image.label.group_id for image in scored}) < MIN_EXAMPLES:
+        raise TableError(f"calibration needs usable images of {MIN_EXAMPLES} lesions or more")
     wanted = {**SENSITIVITIES, **(sensitivities or {})}
     calibration = fit_calibration(scored, old.calibration, wanted)
     kept = {name: value for name, value in old if name != "calibration"}

@@ -96,7 +96,8 @@ def calibrate(
 ) -> None:
     """Refit probabilities and thresholds to your own patients.
 
-    The weights stay as they are. A value that has fewer than ten examples in FOLDER stays too.
+    The weights stay as they are. A threshold rises only if FOLDER has enough cancers to show
+    that it keeps its sensitivity; otherwise it can only fall.
     """
     from triage.bundle import read_bundle
     from triage.learning.dataset import Split
@@ -136,6 +137,7 @@ def evaluate(folder: Path, out: Path, model: Path | None, split: str, stress: in
     from triage.bundle import read_bundle
     from triage.evaluation import report
     from triage.learning.dataset import Split
+    from triage.priority import Priority
     from worker.settings import load_settings
 
     settings = load_settings()
@@ -146,6 +148,10 @@ def evaluate(folder: Path, out: Path, model: Path | None, split: str, stress: in
         for source, risks in sources.items():
             aucs = [f"{r} {auc.value:.3f}" for r, x in risks.items() if (auc := x.performance.auc)]
             click.echo(printable(f"AUC, {form}, {source}: {', '.join(aucs) or 'too few cases'}"))
+    for source, rows in result.placements.items():
+        cancers = {risk.label: rows[risk].counts for risk in Risk if risk in rows}
+        left = [f"{name} {n[Priority.ROUTINE]} of {sum(n.values())}" for name, n in cancers.items()]
+        click.echo(printable(f"Cancers in routine, {source}: {', '.join(left) or 'none to place'}"))
     tell(f"The report is {out / 'report.html'}.")
 
 

@@ -36,14 +36,19 @@ def test_evaluate_writes_json_and_one_page(folder, tmp_path):
     assert len(report["shifts"]) == 8
     assert all(0 < hidden["area"] < 1 for hidden in report["faithfulness"].values())
     assert sum(report["placements"]["<b>clinic</b>"]["bcc"]["counts"].values()) == 6
-    days = report["clinics"]["<b>clinic</b>"]["days"]
-    assert days["perfect"]["melanoma"]["mean"] <= days["ours"]["melanoma"]["mean"]
-    assert days["ours"]["melanoma"]["mean"] < days["the BCC rule alone"]["melanoma"]["mean"]
     assert report["screening"]["spoiled_refused"]["greyscale"] == {"count": 4, "value": 1}
     page = (tmp_path / "report" / "report.html").read_text()
     assert "&lt;b&gt;clinic" in page
     assert page.count("data:image/svg+xml") == 3
     assert "http" not in page
+
+
+def test_the_clinic_reads_melanomas_sooner_in_our_order_than_by_the_rule(folder, tmp_path):
+    result = invoke("evaluate", folder, "--out", tmp_path / "report", "--split", "all")
+    assert "BCC 0 of 18" in result.stdout
+    report = json.loads((tmp_path / "report" / "report.json").read_text())
+    days = {o: d["melanoma"]["mean"] for o, d in report["clinics"]["<b>clinic</b>"]["days"].items()}
+    assert days["perfect"] <= days["ours"] < days["the BCC rule alone"]
 
 
 def test_calibrate_keeps_the_weights_and_refits_what_it_has_cases_for(folder, tmp_path):

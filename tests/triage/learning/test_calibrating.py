@@ -77,6 +77,19 @@ def test_context_is_learned_within_each_source():
     assert not effects.of(Context(sex="other", site="somewhere")).any()
 
 
+@pytest.mark.parametrize("bccs", [1, 12])
+def test_a_few_easy_cases_do_not_send_melanomas_to_routine(bccs):
+    fitted, pool = fit_calibration(list(overconfident(1500, 0))), list(overconfident(1500, 1))
+    of = {d: [image for image in pool if image.label.diagnosis is d] for d in Diagnosis}
+    easiest = sorted(of[Diagnosis.BCC], key=lambda image: -image.logits.diagnoses[0])[:bccs]
+    refitted = fit_calibration(easiest + of[Diagnosis.NEVUS], fitted)
+    before, after = (
+        risk_samples(by_case(of[Diagnosis.MELANOMA]), each) for each in (fitted, refitted)
+    )
+    for risk in (Risk.MELANOMA, Risk.MALIGNANT):
+        assert after[risk].called.mean() >= before[risk].called.mean() - 0.02
+
+
 def test_what_has_no_examples_stays_as_it_was():
     fitted, clinical = fit_calibration(list(overconfident(200, seed=0))), Form.PHOTOGRAPH
     assert fitted.pattern_thresholds == UNCALIBRATED.pattern_thresholds
