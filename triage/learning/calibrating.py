@@ -117,12 +117,16 @@ def _carried_over(
 ) -> dict[Risk, float]:
     """Where a risk now reads lower, as when its cancer is rare here, its threshold follows it."""
 
-    def fall(risk: Risk) -> float:
+    def fall(risk: Risk, threshold: float) -> float:
+        """In log-odds, among the cases that were nearest the threshold."""
         old, new = (logit(risks[risk].clip(1e-6, 1 - 1e-6)) for risks in (before, after))
-        return min(0.0, float(np.quantile(new - old, 0.1)))
+        nearest = np.abs(old - logit(threshold)).argsort()[: max(3, len(old) // 10)]
+        return min(0.0, float(np.quantile((new - old)[nearest], 0.25)))
 
-    falls = {risk: fall(risk) for risk in Risk}
-    falls[Risk.MALIGNANT] = min(falls[risk] for risk in (Risk.MALIGNANT, *ABOVE_ROUTINE))
+    falls = {risk: fall(risk, threshold) for risk, threshold in thresholds.items()}
+    # A melanoma near the threshold for any cancer has little other risk to hold it up.
+    overall = Risk.MALIGNANT
+    falls[overall] = min(falls[overall], fall(Risk.MELANOMA, thresholds[overall]))
     return {risk: round(float(expit(logit(t) + falls[risk])), 6) for risk, t in thresholds.items()}
 
 
