@@ -29,7 +29,7 @@ class Service:
         with (self.folder / "service.log").open("ab") as log:
             process = subprocess.Popen(
                 [sys.executable, "-m", "worker", *map(str, command)],
-                env=os.environ | env,
+                env=os.environ | {"TRIAGE_REPROCESS_AT": "never"} | env,
                 stdout=log,
                 stderr=log,
                 cwd=self.folder,
