@@ -2,10 +2,12 @@ import json
 import shutil
 
 import pytest
+import torch
 
 from triage.assessor import Assessor
 from triage.bundle import DESCRIPTION, SHIPPED, WEIGHTS, read_bundle
 from triage.errors import BundleError
+from triage.torch_runner import load_network
 
 
 @pytest.fixture
@@ -58,3 +60,9 @@ def test_a_bundle_that_cannot_be_trusted_never_runs(folder, change, cause):
     edit(folder, **change)
     with pytest.raises(BundleError, match=cause):
         Assessor(read_bundle(folder), "cpu")
+
+
+def test_weights_of_another_backbone_do_not_load_into_torch(folder):
+    edit(folder, backbone="resnet18")
+    with pytest.raises(BundleError, match="do not fit"):
+        load_network(read_bundle(folder), torch.device("cpu"))
