@@ -37,9 +37,9 @@ class _Part:
     images: Sequence[ScoredImage]
     measured: Measured
 
-    def sample(self, score: Floats, cut: float = 0) -> Sample:
+    def sample(self, score: Floats) -> Sample:
         lesions = number_lesions([image.label.group_id for image in self.images])
-        return Sample(score, score >= cut, self.measured.malignant, lesions)
+        return Sample(score, score >= 0, self.measured.malignant, lesions)
 
 
 def run_experiment(bundle: Bundle, folder: Path, out: Path, device: str = "auto") -> str:
