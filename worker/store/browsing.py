@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, null, or_, selec
 from triage.priority import Priority
 from worker.store.database import now
 from worker.store.reviews import latest_review
-from worker.store.tables import cases, reviews, worklist
+from worker.store.tables import cases, next_due, reviews, worklist
 from worker.store.worklist import Entry, entries
 
 PAGE = 50
@@ -96,7 +96,7 @@ def _matching(connection: Connection, filters: Filters) -> Select[Any, Any]:
 def _open_views(connection: Connection) -> dict[View, ColumnElement[bool]]:
     return {
         View.OPEN: true(),
-        View.OVERDUE: func.coalesce(cases.c.retake_due_at, cases.c.due_at) < now(connection),
+        View.OVERDUE: next_due < now(connection),
         View.RETAKE: cases.c.retake_due_at.is_not(None),
         View.SECOND_OPINION: cases.c.opinion_for.is_not(None),
     }

@@ -33,6 +33,9 @@ class Lane(IntEnum):
     REPROCESSING = 2
 
 
+is_live = (jobs.c.shadow == ACTIVE) & (jobs.c.lane <= Lane.LIVE.value)
+
+
 @dataclass(frozen=True)
 class Job:
     case: Case
@@ -124,8 +127,7 @@ def any_available(connection: Connection, shadow: str = ACTIVE) -> bool:
 
 def live_cases(connection: Connection) -> set[str]:
     """Those whose latest revision waits for its first assessment."""
-    live = (jobs.c.shadow == ACTIVE) & (jobs.c.lane <= Lane.LIVE.value)
-    return set(connection.scalars(select(jobs.c.case_id).where(live)))
+    return set(connection.scalars(select(jobs.c.case_id).where(is_live)))
 
 
 def reprocessing_left(connection: Connection) -> tuple[int, int]:

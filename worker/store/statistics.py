@@ -8,9 +8,9 @@ from triage.diagnoses import Diagnosis, Risk
 from triage.priority import Priority
 from worker.cases import Status
 from worker.store.database import now
-from worker.store.jobs import ACTIVE, Lane
+from worker.store.jobs import Lane, is_live
 from worker.store.reviews import final_diagnosis, latest_review
-from worker.store.tables import assessments, cases, current_assessment, jobs, reviews
+from worker.store.tables import assessments, cases, current_assessment, jobs, next_due, reviews
 from worker.store.worklist import Entry, entries
 
 _CANCERS = Risk.MALIGNANT.diagnoses
@@ -22,9 +22,7 @@ def backlog(connection: Connection) -> dict[str, Entry]:
     query = select(
         cases.c.priority,
         func.count().label("open"),
-        _count(func.coalesce(cases.c.retake_due_at, cases.c.due_at) < now(connection)).label(
-            "overdue"
-        ),
+        _count(next_due < now(connection)).label("overdue"),
         _count(cases.c.status == Status.FAILED).label("failed"),
         func.min(cases.c.referred_at).label("oldest"),
     ).where(cases.c.closed_at.is_(None))
@@ -112,8 +110,7 @@ def queue(connection: Connection) -> Entry:
 
 def oldest_waiting(connection: Connection) -> datetime | None:
     """When the referral that has waited longest for a worker was queued."""
-    live = (jobs.c.shadow == ACTIVE) & (jobs.c.lane <= Lane.LIVE.value)
-    oldest: datetime | None = connection.scalar(select(func.min(jobs.c.queued_at)).where(live))
+    oldest: datetime | None = connection.scalar(select(func.min(jobs.c.queued_at)).where(is_live))
     return oldest
 
 

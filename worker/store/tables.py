@@ -19,6 +19,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     column,
+    func,
     table,
     text,
 )
@@ -279,6 +280,9 @@ audit = Table(
     Column("action", Text, nullable=False),
     Column("case_id", Text, index=True),
 )
+
+next_due = func.coalesce(cases.c.retake_due_at, cases.c.due_at)
+"""A case is overdue once this has passed."""
 
 current_assessment = (
     (assessments.c.case_id == cases.c.case_id)
