@@ -105,6 +105,21 @@ def test_a_photograph_is_outlined_and_measured_and_a_supplied_mask_is_used(asses
     assert risks(found[0]) == risks(found[1])
 
 
+@given(
+    st.sampled_from(["clinical", "dermoscopic"]),
+    st.integers(443, 457),
+    st.tuples(st.sampled_from([0, 300, 599]), st.sampled_from([0, 200, 442])),
+    st.tuples(*[st.sampled_from([1, 3, 40, 600])] * 2),
+)
+def test_a_mask_of_any_shape_and_nearly_the_right_size_is_used(
+    assessor, modality, height, corner, extent
+):
+    mask = Image.new("1", (600, height))
+    mask.paste(1, (*corner, *np.add(corner, extent)))
+    (found,) = assessor.assess([[assessor.prepare(jpeg(), modality, encode(mask, "PNG"))]])
+    assert found.images[0].outline_supplied
+
+
 def test_pictures_that_are_not_skin_are_left_out_with_advice(assessor):
     chance = random.Random(99)
     files = [encode(Image.fromarray(draw_decoy(chance, 400))) for _ in range(8)]

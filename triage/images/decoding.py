@@ -73,7 +73,7 @@ def decode_mask(data: bytes, picture: Picture) -> Flags:
     mask = decode(data, len(picture.pixels))
     if not np.allclose(mask.proportions, picture.proportions, rtol=0.02):
         raise UnreadableImageError("it has other proportions than its image")
-    levels = mask.unsqueezed().max(2)
+    levels = Picture(mask.pixels, picture.size).unsqueezed().max(2)
     lesion: Flags = levels > levels.max() // 2
     if not lesion.any():
         raise UnreadableImageError("it marks no lesion")
