@@ -22,8 +22,8 @@ from benchmarks.harness import (
 )
 from benchmarks.workloads import referrals
 from scripts.servers import free_port
-from worker import reviewing
 from worker.accounts import issue_token
+from worker.reading import reviewing
 from worker.store import accounts, tables
 
 SIZES = (100_000, 1_000_000)

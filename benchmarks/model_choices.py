@@ -15,17 +15,17 @@ from benchmarks.harness import heading, row, seconds
 from triage.bundle import read_bundle
 from triage.colour import cooccurrence
 from triage.colour.quantisation import centres_of, paint, quantise
-from triage.devices import choose_device
 from triage.evaluation.results import by_labeller, risk_results
 from triage.evaluation.samples import pattern_samples
-from triage.inference import load_runner
 from triage.learning.calibrating import UNCALIBRATED
 from triage.learning.dataset import Split, in_split, read_labelled_folder
 from triage.learning.fitting import fit_network
 from triage.learning.pixels import read_pixels
 from triage.learning.recipe import Recipe, Round
 from triage.learning.scoring import arrivals, score_images
-from triage.torch_runner import TorchRunner, load_network
+from triage.network.devices import choose_device
+from triage.network.running import load_runner
+from triage.network.torch_runner import TorchRunner, load_network
 
 BACKBONES = {
     "tf_efficientnetv2_b0.in1k": 8e-4,

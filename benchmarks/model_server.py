@@ -13,7 +13,7 @@ from starlette.formparsers import MultiPartParser
 from triage.bundle import read_bundle
 from triage.cores import CORES
 from triage.images.decoding import decode
-from triage.torch_runner import TorchRunner, load_network
+from triage.network.torch_runner import TorchRunner, load_network
 
 
 class Api(litserve.LitAPI):

@@ -14,7 +14,7 @@ from scripts.servers import free_port
 from triage.bundle import read_bundle
 from triage.cores import CORES
 from triage.images.decoding import decode
-from triage.inference import load_runner
+from triage.network.running import load_runner
 
 WORKLOADS = {
     "600 x 450": ["dermoscopic"],

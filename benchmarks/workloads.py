@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 from PIL import Image
 
-from triage.drawings import KINDS, draw_lesion
+from triage.images.drawings import KINDS, draw_lesion
 from worker.client import Attachment, Referral
 from worker.intake.manifest import read_manifest
 

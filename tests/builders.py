@@ -11,12 +11,12 @@ from sqlalchemy import text
 from triage.bundle import read_bundle
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
-from triage.drawings import draw_lesion
 from triage.findings import Findings, ImageFindings, Score
-from worker import reviewing
+from triage.images.drawings import draw_lesion
+from worker.assessing.results import record_assessments
 from worker.cli import main
-from worker.results import record_assessments
-from worker.reviewing import Action, AsSeen, Decision
+from worker.reading import reviewing
+from worker.reading.reviewing import Action, AsSeen, Decision
 from worker.store import jobs, models
 
 MINUTE = timedelta(minutes=1)

@@ -18,7 +18,7 @@ from triage.findings import Findings, ImageFindings
 from triage.images.decoding import Picture, decode, decode_mask
 from triage.images.modality import Modality
 from triage.images.quality import UNREADABLE_ADVICE, Flaw, flaw_in, refusal
-from triage.inference import ImageLogits, load_runner
+from triage.network.running import ImageLogits, load_runner
 from triage.photograph.features import NAMES, photograph_features
 from triage.photograph.segmentation import lesion_mask, outline_of
 
@@ -90,7 +90,7 @@ class Assessor:
             return ImageFindings(modality=image.modality, problem=flaw.cause, advice=flaw.advice)
         assert image.picture
         assert logits
-        modality = Modality(image.modality or list(Modality)[logits.modality.argmax()])
+        modality = Modality(image.modality or logits.likeliest_modality)
         findings = calibration.read_image(logits.diagnoses, logits.patterns, modality)
         more = self._describe_lesion(image.picture, image.mask, logits, modality)
         more["modality_inferred"] = image.modality is None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from triage.tables import keyword, meanings
+from triage.csv_tables import keyword, meanings
 
 _SEXES = meanings(female="f woman girl", male="m man boy", other="o x intersex")
 

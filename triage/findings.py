@@ -56,6 +56,10 @@ class ImageFindings(Record):
     outline_supplied: bool = False
     measurements: Measurements | None = None
 
+    def risk(self, risk: Risk) -> float:
+        """From this image alone. Zero if it was left out."""
+        return sum(self.diagnoses[d] for d in risk.diagnoses) if self.diagnoses else 0
+
 
 class Findings(Record):
     """A whole case. It carries its thresholds, so it can be read without the model."""
@@ -76,8 +80,7 @@ class Findings(Record):
 
     def alone(self, risk: Risk, modality: Modality) -> float | None:
         """The highest that one image of this kind gives, if that is enough by itself."""
-        own = [i.diagnoses for i in self.images if i.diagnoses and i.modality is modality]
-        highest = max((sum(each[d] for d in risk.diagnoses) for each in own), default=0)
+        highest = max((i.risk(risk) for i in self.images if i.modality is modality), default=0)
         # A photograph is the weaker witness, so it must be surer to count against the rest.
         floor = SUSPECTED_FROM if modality is Modality.CLINICAL else 0
         return highest if self.risk and highest >= max(floor, self.risk[risk].threshold) else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
-from triage.tables import keyword
+from triage.csv_tables import keyword
 
 HIGH_RISK = (
     *("canthi", "infraorbital", "orbital", "nare", "naris", "perinasal", "upperlip", "lowerlip"),

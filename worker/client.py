@@ -9,15 +9,17 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from worker.closing import local_user, set_closed
 from worker.errors import ConflictError, ReferralError
 from worker.intake.fields import storable
 from worker.intake.referrals import Attachment, Referral, Source
 from worker.intake.submission import Outcome, Receipt, submit
+from worker.reading.closing import set_closed
 from worker.settings import load_settings
+from worker.store.audit import local_user
+from worker.store.database import Entry
 from worker.store.files import FileStore
 from worker.store.schema import open_database
-from worker.store.worklist import Entry, read_case, read_second_looks, read_worklist
+from worker.store.worklist import read_case, read_second_looks, read_worklist
 
 if TYPE_CHECKING:
     from worker.doorbell import Doorbell

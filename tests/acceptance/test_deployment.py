@@ -9,8 +9,8 @@ import pytest
 
 from scripts.servers import find_program
 from tests.builders import invoke
-from worker.metrics import exposition
-from worker.nightly import run_if_due
+from worker.upkeep.metrics import exposition
+from worker.upkeep.nightly import run_if_due
 
 DOCKER = Path(__file__).parents[2] / "docker"
 

@@ -9,7 +9,7 @@ from tests.builders import count, jpeg, wait_until
 from triage.diagnoses import Risk
 from worker.client import Attachment, Client, Referral
 from worker.doorbell import QUEUE
-from worker.examples import write_examples
+from worker.intake.examples import write_examples
 
 
 def all_done(client):

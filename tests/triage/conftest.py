@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from triage.dermoscopy.patterns import Pattern
-from triage.drawings import draw_lesion
+from triage.images.drawings import draw_lesion
 from triage.learning.recipe import Recipe
 
 DRAWN = {

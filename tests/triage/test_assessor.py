@@ -12,15 +12,15 @@ from PIL import Image
 
 from tests.builders import encode, jpeg, seen_alone
 from triage.context import Context
-from triage.devices import choose_device
 from triage.diagnoses import Risk
 from triage.errors import DeviceError
 from triage.learning.calibrating import UNCALIBRATED
 from triage.learning.decoys import draw_decoy
-from triage.network import LesionNetwork
+from triage.network.architecture import LesionNetwork
+from triage.network.devices import choose_device
+from triage.network.torch_runner import TorchRunner, load_network
 from triage.priority import prioritise
 from triage.sites import Sites
-from triage.torch_runner import TorchRunner, load_network
 
 
 def risks(findings):

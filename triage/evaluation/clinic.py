@@ -10,6 +10,7 @@ from triage.arrays import Floats
 from triage.calibration import Calibration
 from triage.diagnoses import Diagnosis
 from triage.evaluation.placements import place
+from triage.learning.probabilities import MIN_EXAMPLES
 from triage.learning.scoring import ScoredCase
 from triage.priority import DANGER_WEIGHTS, DAYS_TO_READ, Priority
 
@@ -47,7 +48,7 @@ def simulate_clinic(cases: Sequence[ScoredCase], calibration: Calibration) -> Cl
     diagnoses = [case[0].label.diagnosis for case in cases]
     kinds = np.array([d if d.malignant else BENIGN for d in diagnoses])
     present = {kind: share for kind, share in ORDINARY_MIX.items() if kind in kinds}
-    if min((kinds == kind).sum() for kind in (Diagnosis.BCC, BENIGN)) < 10:
+    if min((kinds == kind).sum() for kind in (Diagnosis.BCC, BENIGN)) < MIN_EXAMPLES:
         return None
     mix = {kind: share / sum(present.values()) for kind, share in present.items()}
     chances = np.array([mix.get(kind, 0) / (kinds == kind).sum() for kind in kinds])

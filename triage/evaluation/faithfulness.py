@@ -11,9 +11,9 @@ from triage.arrays import Flags, Pixels
 from triage.bundle import Description
 from triage.dermoscopy.evidence import evidence_map, marked_region
 from triage.dermoscopy.patterns import Pattern
-from triage.inference import Runner
 from triage.learning.pixels import read_pixels
 from triage.learning.scoring import ScoredImage
+from triage.network.running import Runner
 
 
 @dataclass(frozen=True)

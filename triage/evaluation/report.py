@@ -21,10 +21,10 @@ from triage.evaluation.placements import Placements, placement_results
 from triage.evaluation.plots import draw_plots
 from triage.evaluation.screening import Screening, screening_results
 from triage.evaluation.shifts import ShiftResult, shift_results
-from triage.inference import load_runner
 from triage.learning.dataset import Split, in_split, read_labelled_folder
 from triage.learning.pixels import require_files
 from triage.learning.scoring import ScoredImage, arrivals, by_case, score_images
+from triage.network.running import load_runner
 from triage.priority import Priority
 
 

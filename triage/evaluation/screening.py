@@ -12,10 +12,9 @@ from PIL import Image, ImageEnhance, ImageFilter
 from triage.arrays import Pixels
 from triage.bundle import Description
 from triage.evaluation.results import ALL
-from triage.images.modality import Modality
-from triage.inference import Runner
 from triage.learning.pixels import read_mask, read_picture
 from triage.learning.scoring import ScoredImage, grouped, score_images
+from triage.network.running import Runner
 from triage.photograph.segmentation import lesion_mask
 
 _MOST_SPOILED = 100
@@ -60,7 +59,7 @@ def screening_results(
     masked = [image for image in scored if image.label.mask and image.logits.outline.size]
     return Screening(
         kind_recognised={
-            name: _mean(list(Modality)[i.logits.modality.argmax()] is i.label.modality for i in own)
+            name: _mean(i.logits.likeliest_modality is i.label.modality for i in own)
             for name, own in by(lambda image: image.label.modality).items()
         },
         refused={

@@ -10,13 +10,13 @@ from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from triage.arrays import Pixels
-from triage.devices import fast_precision
-from triage.drawings import KINDS, draw_lesion
+from triage.images.drawings import KINDS, draw_lesion
 from triage.learning.augmentation import augment
 from triage.learning.dataset import LabelledImage
 from triage.learning.decoys import draw_decoy, draw_spot
 from triage.learning.pixels import read_pixels
-from triage.network import LesionNetwork
+from triage.network.architecture import LesionNetwork
+from triage.network.devices import fast_precision
 
 _IMAGES, _BATCH = 900, 16
 _FOR_EACH_SKIN_TONE = 80

@@ -10,11 +10,11 @@ from statistics import fmean
 from typing import TypeVar
 
 from triage.context import Context, read_sex
+from triage.csv_tables import Row, is_given, keyword, read_table
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
 from triage.errors import TableError
 from triage.images.modality import Modality
-from triage.tables import Row, is_given, keyword, read_table
 
 PRESENT_FROM_GRADE = 1.0
 

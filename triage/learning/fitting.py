@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 from torch import Tensor
 from tqdm import tqdm
 
-from triage.devices import fast_precision
 from triage.errors import BundleError
 from triage.learning.augmentation import augment
 from triage.learning.dataset import LabelledImage
 from triage.learning.pixels import cache_pixels
 from triage.learning.recipe import Recipe, Round
 from triage.learning.targets import Targets, targets_for
-from triage.network import LesionNetwork
+from triage.network.architecture import LesionNetwork
+from triage.network.devices import fast_precision
 
 _WARM_UP_SHARE = 0.06
 

@@ -15,12 +15,12 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
 
-from triage.devices import fast_precision
 from triage.images.modality import Modality
 from triage.learning.augmentation import augment
 from triage.learning.dataset import LabelledImage
 from triage.learning.pixels import read_mask, read_picture
-from triage.network import LesionNetwork
+from triage.network.architecture import LesionNetwork
+from triage.network.devices import fast_precision
 
 _MASKED, _FRAMED = 6, 2
 _VIEWS_OF_EACH_MASK = 2

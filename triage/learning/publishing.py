@@ -38,7 +38,7 @@ def publish(
     labels = [image.label for image in validation]
     check_can_publish(out, labels)
     cancer = risk_samples(by_case(validation), calibration)[Risk.MALIGNANT]
-    calibrated = {"calibrated_on": by_source(labels), "sensitivities": dict(sensitivities)}
+    calibrated = {"calibrated_on": count_by_source(labels), "sensitivities": dict(sensitivities)}
     described |= {
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
         "calibration": calibration,
@@ -48,5 +48,5 @@ def publish(
     return write_bundle(out, Description(**described), weights)
 
 
-def by_source(images: Iterable[LabelledImage]) -> dict[str, int]:
+def count_by_source(images: Iterable[LabelledImage]) -> dict[str, int]:
     return dict(Counter(image.source for image in images))

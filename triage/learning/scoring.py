@@ -13,9 +13,9 @@ from triage.calibration import Calibration, Form
 from triage.findings import Findings, ImageFindings
 from triage.images.modality import Modality
 from triage.images.quality import Flaw, flaw_in, refusal
-from triage.inference import ImageLogits, Runner
 from triage.learning.dataset import LabelledImage
 from triage.learning.pixels import read_picture
+from triage.network.running import ImageLogits, Runner
 
 _Item = TypeVar("_Item")
 

@@ -13,8 +13,8 @@ from triage.images.modality import Modality
 from triage.learning.dataset import LabelledImage
 from triage.learning.recipe import Recipe, Round
 from triage.learning.scoring import score_images
-from triage.network import LesionNetwork, Logits
-from triage.torch_runner import TorchRunner
+from triage.network.architecture import LesionNetwork, Logits
+from triage.network.torch_runner import TorchRunner
 
 _TARGET_OF_GRADE = (0.0, 0.7, 0.95, 1.0)
 

@@ -7,11 +7,9 @@ import safetensors.numpy
 
 from triage.bundle import WEIGHTS, Bundle
 from triage.colour.names import ColourSpace
-from triage.devices import choose_device
 from triage.diagnoses import Risk
 from triage.errors import TableError
 from triage.images.modality import Modality
-from triage.inference import load_runner
 from triage.learning.appearance import fit_appearance
 from triage.learning.calibrating import SENSITIVITIES, UNCALIBRATED, fit_calibration
 from triage.learning.dataset import LabelledImage, Split, in_split, read_labelled_folder
@@ -21,13 +19,15 @@ from triage.learning.outlining import fit_outline
 from triage.learning.palettes import learn_palette
 from triage.learning.pixels import require_files
 from triage.learning.probabilities import MIN_EXAMPLES, context_effects
-from triage.learning.publishing import by_source, check_can_publish, publish
+from triage.learning.publishing import check_can_publish, count_by_source, publish
 from triage.learning.recipe import Recipe
 from triage.learning.scoring import of_modality, score_images
-from triage.network import LesionNetwork
-from triage.onnx_export import export_graph
-from triage.onnx_runner import OnnxRunner
-from triage.torch_runner import TorchRunner, save_weights
+from triage.network.architecture import LesionNetwork
+from triage.network.devices import choose_device
+from triage.network.onnx_export import export_graph
+from triage.network.onnx_runner import OnnxRunner
+from triage.network.running import load_runner
+from triage.network.torch_runner import TorchRunner, save_weights
 
 
 def train(folder: Path, out: Path, recipe: Recipe, work: Path, device: str = "auto") -> Bundle:
@@ -71,7 +71,10 @@ def finish(
             measure_photographs(score_images(run, photographs, side), side),
             measure_photographs(of_modality(scored, Modality.CLINICAL), side),
         ),
-        provenance={"recipe": recipe.model_dump(mode="json"), "trained_on": by_source(training)},
+        provenance={
+            "recipe": recipe.model_dump(mode="json"),
+            "trained_on": count_by_source(training),
+        },
     )
 
 

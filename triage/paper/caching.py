@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from triage.arrays import Floats
-from triage.devices import fast_precision
 from triage.learning.dataset import LabelledImage
 from triage.learning.pixels import read_pixels
+from triage.network.devices import fast_precision
 from triage.paper.network import PaperNetwork
 
 _BATCH = 8

@@ -12,19 +12,19 @@ from triage.arrays import Floats
 from triage.bundle import Bundle
 from triage.calibration import Calibration
 from triage.colour.names import ColourSpace
-from triage.devices import choose_device
 from triage.errors import TableError
 from triage.images.modality import Modality
 from triage.learning.calibrating import fit_calibration
 from triage.learning.dataset import LabelledImage, Split, in_split, read_labelled_folder
 from triage.learning.palettes import learn_palette
-from triage.learning.publishing import by_source, publish
+from triage.learning.publishing import count_by_source, publish
 from triage.learning.scoring import ScoredImage
+from triage.network.devices import choose_device
+from triage.network.torch_runner import save_weights
 from triage.paper.caching import View, augmented, encoded
 from triage.paper.configurations import Configuration
 from triage.paper.fitting import fit, predict
 from triage.paper.network import BACKBONE, PaperNetwork
-from triage.torch_runner import save_weights
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Trained:
             paper_configuration=self.network.configuration,
             side=self.plan.side,
             palette=self.network.palette,
-            provenance={"recipe": vars(self.plan), "trained_on": by_source(self.training)},
+            provenance={"recipe": vars(self.plan), "trained_on": count_by_source(self.training)},
         )
 
 

@@ -10,13 +10,13 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from triage.arrays import Floats
-from triage.devices import fast_precision
 from triage.diagnoses import Diagnosis
-from triage.inference import ImageLogits
 from triage.learning.dataset import LabelledImage
-from triage.network import Logits
+from triage.network.architecture import Logits
+from triage.network.devices import fast_precision
+from triage.network.running import ImageLogits
+from triage.network.torch_runner import rows_of
 from triage.paper.network import PaperNetwork
-from triage.torch_runner import rows_of
 
 BATCH_SIZE = 32
 LEARNING_RATE = 1e-4

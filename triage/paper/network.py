@@ -16,7 +16,7 @@ from triage.colour.spaces import srgb_to
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
 from triage.images.modality import Modality
-from triage.network import Logits, register_normalisation
+from triage.network.architecture import Logits, register_normalisation
 from triage.paper.configurations import Configuration, Texture
 
 BACKBONE = "vgg16.tv_in1k"

@@ -13,18 +13,18 @@ from tqdm import tqdm
 
 from triage.arrays import Floats
 from triage.bundle import Bundle
-from triage.diagnoses import Diagnosis
+from triage.diagnoses import Diagnosis, Risk
 from triage.errors import BundleError, TableError
 from triage.evaluation.comparisons import delong, paired_bootstrap
 from triage.evaluation.markdown import table
 from triage.evaluation.measures import Sample, measure, number_lesions
 from triage.evaluation.results import by_source
 from triage.images.modality import Modality
-from triage.inference import load_runner
 from triage.learning.dataset import Split, in_split, read_labelled_folder
 from triage.learning.measuring import has_both_classes, measure_photographs
 from triage.learning.pixels import require_files
 from triage.learning.scoring import ScoredImage, score_images
+from triage.network.running import load_runner
 from triage.photograph import selection
 from triage.photograph.features import BASELINE, NAMES
 from triage.photograph.selection import Measured, margins
@@ -114,10 +114,8 @@ def _against_the_network(bundle: Bundle, splits: dict[str, tuple[_Part, Floats]]
     """Both together is a logistic regression on the two, fitted on val."""
 
     def both(part: _Part, svm: Floats) -> Floats:
-        found = [
-            image.findings(bundle.description.calibration).diagnoses or {} for image in part.images
-        ]
-        cancer = [sum(share for d, share in each.items() if d.malignant) for each in found]
+        calibration = bundle.description.calibration
+        cancer = [image.findings(calibration).risk(Risk.MALIGNANT) for image in part.images]
         return np.stack([svm, logit(np.clip(cancer, 1e-6, 1 - 1e-6))], 1)
 
     stacked = LogisticRegression().fit(both(*splits["val"]), splits["val"][0].measured.malignant)

@@ -139,8 +139,8 @@ def _new_password() -> str:
 
 def _change(work: "Callable[[Connection], _Result]", action: str) -> _Result:
     from worker.client import Client
-    from worker.closing import local_user
     from worker.store import audit
+    from worker.store.audit import local_user
 
     def on_the_record(connection: "Connection") -> _Result:
         result = work(connection)

@@ -37,8 +37,8 @@ def doctor(only: Sequence[str]) -> None:
 
     The exit status is 1 if any of them fails.
     """
-    from worker.doctor import examine
     from worker.settings import load_settings
+    from worker.upkeep.doctor import examine
 
     healthy = True
     for name, passed, says in examine(load_settings(), only):
@@ -52,10 +52,10 @@ def doctor(only: Sequence[str]) -> None:
 @click.confirmation_option(prompt="This cannot be undone. Erase?")
 def erase(case_ids: Sequence[str]) -> None:
     """Delete cases for good, with their images, assessments and reviews."""
-    from worker import erasing
     from worker.client import Client
-    from worker.closing import local_user
     from worker.intake.fields import storable
+    from worker.store.audit import local_user
+    from worker.upkeep import erasing
 
     wanted = {storable(case_id.strip()) for case_id in case_ids}
     with Client() as client:
@@ -78,7 +78,7 @@ def export(out: Path, split: str | None) -> None:
     Histology overrides the reader's diagnosis. A pattern that no reader touched is left empty.
     """
     from worker.client import Client
-    from worker.export import export
+    from worker.upkeep.export import export
 
     with Client() as client:
         cases, images = export(client, out, split)
@@ -93,8 +93,8 @@ def grant(role: str) -> None:
     A role that does not exist is made, with no other right, and its password is printed once.
     """
     from worker.client import Client
-    from worker.closing import local_user
     from worker.store import audit
+    from worker.store.audit import local_user
     from worker.store.schema import grant_worklist
 
     password = secrets.token_urlsafe(24)

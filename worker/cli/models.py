@@ -40,11 +40,11 @@ def reprocess(
     It first applies the current priority settings to the open cases, which needs no model. Live
     referrals always go first. It is safe to repeat, and goes on from where it was interrupted.
     """
+    from worker.assessing.working import Worker
     from worker.cli.waiting import wait_for_reprocessing
     from worker.client import Client
-    from worker.reprocessing import relist_open_cases
     from worker.store import passes
-    from worker.working import Worker
+    from worker.upkeep.relisting import relist_open_cases
 
     with Client() as client:
         selection = passes.Selection(
@@ -121,16 +121,16 @@ def compare(version: str | None) -> None:
     VERSION is by default the model in shadow.
     """
     from triage.priority import Priority
-    from worker import reprocessing
     from worker.client import Client
     from worker.store import models
+    from worker.upkeep import comparing
 
     with Client() as client, client.database.reading() as connection:
         shadows = list(models.serving(connection))[1:]
         known = [model["version"] for model in models.all_models(connection)]
         if version not in known and (version or len(shadows) != 1):
             raise ModelError("name a version to compare; `bcc-triage models` lists them")
-        found = reprocessing.compare(connection, version := version or shadows[0])
+        found = comparing.compare(connection, version := version or shadows[0])
     if not (total := found.moves.total()):
         raise ModelError(f"model {version} has seen no case beside another; run `reprocess`")
     changed = sum(count for (old, new), count in found.moves.items() if old != new)
@@ -147,8 +147,8 @@ def compare(version: str | None) -> None:
 def rollback() -> None:
     """Go back to the model that the active one replaced."""
     from worker.client import Client
-    from worker.closing import local_user
     from worker.store import models
+    from worker.store.audit import local_user
 
     with Client() as client:
         _stored(client, client.database.read(models.predecessor))
@@ -158,8 +158,8 @@ def rollback() -> None:
 
 def _give_role(model: str | None, role: str) -> str:
     from worker.client import Client
-    from worker.closing import local_user
     from worker.store import models
+    from worker.store.audit import local_user
 
     with Client() as client:
         version = _stored(client, model, check=role != models.Role.RETIRED)
@@ -174,7 +174,7 @@ def _give_role(model: str | None, role: str) -> str:
 
 def _stored(client: "Client", model: str | None, check: bool = True) -> str:
     from triage.bundle import read_bundle
-    from worker.loaded_models import register
+    from worker.assessing.loaded_models import register
     from worker.store import models
     from worker.store.bundles import check_stored
 

@@ -21,7 +21,7 @@ def format_option(*formats: str) -> Callable[[Callable[..., None]], Callable[...
 
 
 def print_worklist(entries: Sequence[dict[str, Any]], form: str) -> None:
-    from worker.cli.exports import as_csv, as_json
+    from worker.cli.formats import as_csv, as_json
     from worker.cli.views import worklist_table
 
     layouts = {"table": worklist_table, "json": as_json, "csv": as_csv}
@@ -55,14 +55,14 @@ def worklist(form: str, limit: int | None) -> None:
 )
 def show(case_id: str, form: str, evidence: Path | None) -> None:
     """Print one case, open or closed, with its history."""
-    from worker.cli.exports import as_json
+    from worker.cli.formats import as_json
     from worker.cli.views import case_sheet
     from worker.client import Client
 
     with Client() as client:
         case = client.case(case_id)
         if evidence:
-            from worker.evidence import write_evidence
+            from worker.reading.evidence import write_evidence
 
             pictures = write_evidence(client, case["case_id"], evidence)
             tell(f"Wrote {counted(len(pictures), 'picture')} of evidence to {evidence}.")

@@ -43,13 +43,13 @@ def run(paths: Sequence[Path], form: str, examples: bool, patience: float) -> No
     """
     if bool(paths) == examples:
         raise click.UsageError("give a PATH, or --examples to try it on drawn images")
+    from worker.assessing.working import Worker
     from worker.cli.waiting import wait_for
     from worker.client import Client
-    from worker.working import Worker
 
     with ExitStack() as stack:
         if examples:
-            from worker.examples import write_examples
+            from worker.intake.examples import write_examples
 
             tell("These examples are drawn. They are not patients, and are not kept.")
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))

@@ -27,9 +27,9 @@ def serve(port: int, host: str, certificate: Path | None, key: Path | None) -> N
     """
     if bool(certificate) != bool(key):
         raise click.UsageError("give both --certificate and --key, or neither")
+    from worker.assessing.loaded_models import LoadedModels
+    from worker.assessing.polling import polling
     from worker.client import Client
-    from worker.loaded_models import LoadedModels
-    from worker.polling import polling
     from worker.store.accounts import all_accounts
     from worker.web.server import listen, run_server
 
@@ -57,18 +57,18 @@ def worker() -> None:
     With TRIAGE_BROKER_URL it is a Celery worker; without, it polls the database and keeps the
     nightly timetable. SIGTERM lets the batch in hand finish.
     """
+    from worker.assessing.loaded_models import LoadedModels, check_device
     from worker.client import Client
-    from worker.loaded_models import LoadedModels, check_device
 
     log_as_a_service()
     with Client() as client:
         LoadedModels(client).warn_unless_active()
     check_device((settings := client.settings).device)
     if settings.broker_url:
-        from worker.celery_app import run_worker
+        from worker.assessing.celery_app import run_worker
 
         raise SystemExit(run_worker(settings.broker_url, settings))
-    from worker.polling import polling
+    from worker.assessing.polling import polling
 
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -84,7 +84,7 @@ def scheduler() -> None:
     The sweep wakes a worker every 15 seconds, which picks up cases submitted while the broker was
     down, and those of a worker that died. Reprocessing starts at TRIAGE_REPROCESS_AT, local time.
     """
-    from worker.celery_app import run_scheduler
+    from worker.assessing.celery_app import run_scheduler
     from worker.settings import load_settings
 
     if (settings := load_settings()).broker_url is None:

@@ -14,8 +14,8 @@ from triage.explanation import POSSIBLE_BELOW
 from triage.photograph.wording import notable_in
 from triage.priority import Priority, percent
 from worker.cli.terminal import counted, printable
-from worker.history import current_images, timeline
-from worker.store.worklist import Entry
+from worker.reading.history import current_images, timeline
+from worker.store.database import Entry
 
 _COLOURS = {Priority.URGENT: "red", Priority.UNASSESSED: "magenta", Priority.SOON: "yellow"}
 _RULE = {True: "met", False: "not met", None: "-"}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from triage.tables import Row, is_given, keyword, read_table
+from triage.csv_tables import Row, is_given, keyword, read_table
 from worker.errors import ReferralError
 from worker.intake.dates import order_shown_by
 from worker.intake.fields import CONTEXT_FIELDS, read_case_id

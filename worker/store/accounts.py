@@ -6,9 +6,8 @@ from datetime import timedelta
 from sqlalchemy import Connection, Row, delete, func, insert, or_, select, update
 
 from worker.errors import AccountError
-from worker.store.database import Lock, insert_or_ignore, lock, now
+from worker.store.database import Entry, Lock, entries, insert_or_ignore, lock, now
 from worker.store.tables import accounts, login_attempts, tokens
-from worker.store.worklist import Entry, entries
 
 TOKEN_ID_LENGTH = 12
 _TOKEN_ID = func.substr(tokens.c.digest, 1, TOKEN_ID_LENGTH)

@@ -1,10 +1,13 @@
 """Who saw, decided and changed what. It outlives the cases, so it holds none of their details."""
 
+import getpass
+import os
+from contextlib import suppress
+
 from sqlalchemy import Connection, insert, select
 
-from worker.store.database import now
+from worker.store.database import Entry, entries, now
 from worker.store.tables import audit
-from worker.store.worklist import Entry, entries
 
 
 def record(connection: Connection, actor: str, action: str, case_id: str | None = None) -> None:
@@ -28,3 +31,11 @@ def read(
     if case_id:
         query = query.where(audit.c.case_id == case_id)
     return entries(connection, query)
+
+
+def local_user() -> str:
+    """For the audit trail. The colon sets it apart from any account's name."""
+    # A container's user often has no name.
+    with suppress(KeyError, OSError):
+        return f"local:{getpass.getuser()}"
+    return f"local:{os.getuid()}"

@@ -7,10 +7,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, null, or_, select, true
 
 from triage.priority import Priority
-from worker.store.database import now
+from worker.store.database import Entry, entries, now
 from worker.store.reviews import latest_review
 from worker.store.tables import cases, next_due, reviews, worklist
-from worker.store.worklist import Entry, entries
 
 PAGE = 50
 

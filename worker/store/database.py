@@ -9,11 +9,25 @@ from enum import IntEnum, auto
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Insert, Table, create_engine, event, func, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Executable,
+    Insert,
+    Table,
+    create_engine,
+    event,
+    func,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from worker.errors import DatabaseError
+
+Entry = dict[str, Any]
+"""A row, by column name."""
 
 _Result = TypeVar("_Result")
 
@@ -89,6 +103,10 @@ def now(connection: Connection) -> datetime:
         return datetime.now(UTC)
     moment: datetime = connection.execute(select(func.clock_timestamp())).scalar_one()
     return moment.astimezone(UTC)
+
+
+def entries(connection: Connection, query: Executable) -> list[Entry]:
+    return [dict(row) for row in connection.execute(query).mappings()]
 
 
 def insert_or_ignore(connection: Connection, table: Table) -> Insert:

@@ -7,9 +7,8 @@ passed it. Positions are therefore given afterwards, to committed rows, by one r
 from sqlalchemy import Connection, bindparam, select, update
 
 from worker.store import facts
-from worker.store.database import Lock, lock
+from worker.store.database import Entry, Lock, entries, lock
 from worker.store.tables import cases, feed
-from worker.store.worklist import Entry, entries
 
 _NUMBERED_AT_ONCE = 2000
 # Kept apart from the rows, so that erasing the last one cannot hand its position out again.

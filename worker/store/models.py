@@ -7,9 +7,8 @@ from sqlalchemy import Connection, delete, insert, select, update
 from triage.colour.palette import Palette
 from worker.errors import ModelError
 from worker.store import audit
-from worker.store.database import Lock, lock, now
+from worker.store.database import Entry, Lock, entries, lock, now
 from worker.store.tables import jobs, models
-from worker.store.worklist import Entry, entries
 
 
 class Role(StrEnum):

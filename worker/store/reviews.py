@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from sqlalchemy import Connection, func, insert, select
 
 from worker.store.cases import load_images
+from worker.store.database import Entry, entries
 from worker.store.tables import assessments, cases, current_assessment, reviews
-from worker.store.worklist import Entry, entries
 
 latest_review = reviews.c.id == cases.c.review_id
 final_diagnosis = func.coalesce(cases.c.histology, reviews.c.diagnosis)

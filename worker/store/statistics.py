@@ -7,11 +7,10 @@ from sqlalchemy import ColumnElement, Connection, Integer, cast, func, literal, 
 from triage.diagnoses import Diagnosis, Risk
 from triage.priority import Priority
 from worker.cases import Status
-from worker.store.database import now
+from worker.store.database import Entry, entries, now
 from worker.store.jobs import Lane, is_live
 from worker.store.reviews import final_diagnosis, latest_review
 from worker.store.tables import assessments, cases, current_assessment, jobs, next_due, reviews
-from worker.store.worklist import Entry, entries
 
 _CANCERS = Risk.MALIGNANT.diagnoses
 _count = func.count().filter

@@ -1,10 +1,9 @@
 """Reading the worklist, and one case with its history."""
 
-from typing import Any
-
-from sqlalchemy import Connection, Executable, select
+from sqlalchemy import Connection, select
 
 from worker.errors import UnknownCaseError
+from worker.store.database import Entry, entries
 from worker.store.tables import (
     assessments,
     cases,
@@ -14,8 +13,6 @@ from worker.store.tables import (
     reviews,
     worklist,
 )
-
-Entry = dict[str, Any]
 
 _BEYOND_THE_LIST = [
     cases.c[name]
@@ -83,7 +80,3 @@ def read_case(connection: Connection, case_id: str) -> Entry:
             connection, select(*_REVIEW).where(reviews.c.case_id == case_id).order_by(reviews.c.id)
         ),
     }
-
-
-def entries(connection: Connection, query: Executable) -> list[Entry]:
-    return [dict(row) for row in connection.execute(query).mappings()]

@@ -13,11 +13,12 @@ from pydantic import ValidationError
 
 from worker.accounts import Caller
 from worker.client import Client, Outcome, Receipt, Referral
-from worker.closing import set_closed
 from worker.errors import ReferralError, UnknownCaseError
-from worker.history import shown_assessments
+from worker.reading.closing import set_closed
+from worker.reading.history import shown_assessments
+from worker.store.database import Entry
 from worker.store.feed import read_feed
-from worker.store.worklist import Entry, read_worklist
+from worker.store.worklist import read_worklist
 from worker.web import schemas
 from worker.web.access import Anyone, Sender, Service, case_url, on_the_record
 from worker.web.fhir import diagnostic_report

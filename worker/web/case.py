@@ -1,6 +1,6 @@
 """The case page and its printable report, and all that a reader does there."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from enum import StrEnum
 from functools import partial
@@ -8,18 +8,21 @@ from http import HTTPStatus
 from typing import TypeVar
 
 from fastapi import APIRouter, HTTPException, Request, Response
+from sqlalchemy import Connection
 
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
 from triage.explanation import POSSIBLE_BELOW
-from worker import reviewing
 from worker.accounts import Caller
 from worker.client import Client
 from worker.errors import ReviewError
-from worker.history import current_findings, timeline
-from worker.reviewing import Action, AsSeen, Decision
+from worker.reading import reviewing
+from worker.reading.history import current_findings, timeline
+from worker.reading.reviewing import Action, AsSeen, Decision
+from worker.settings import Settings
 from worker.store import browsing, claims
-from worker.store.worklist import Entry, read_case
+from worker.store.database import Entry
+from worker.store.worklist import read_case
 from worker.web.access import Form, Reader, Service, case_url, on_the_record
 from worker.web.pictures import LINES
 from worker.web.rendering import go_to, page
@@ -43,34 +46,22 @@ def report(request: Request, client: Service, reader: Reader, case_id: str) -> R
 
 @router.post("/decision")
 def decide(request: Request, client: Service, reader: Reader, form: Form, case_id: str) -> Response:
-    seen, decision = _as_seen(case_id, form), _decision(form)
-    try:
-        client.database.write(
-            lambda c: reviewing.decide(c, seen, decision, reader.name, client.settings)
-        )
-    except ReviewError as error:
-        return _show(request, client, reader, case_id, typed=form, error=error)
+    if refusal := _save(reviewing.decide, request, client, reader, form, case_id):
+        return refusal
     if form.get("then") == "stay":
         return go_to(request, case_url(case_id), "Saved.")
-    return go_to_next(
-        request, client, reader, case_id, f"The last case was saved: {decision.action}."
-    )
+    notice = f"The last case was saved: {form['action']}."
+    return go_to_next(request, client, reader, case_id, notice)
 
 
 @router.post("/second-opinion")
 def second_opinion(
     request: Request, client: Service, reader: Reader, form: Form, case_id: str
 ) -> Response:
-    seen, leaning = _as_seen(case_id, form), _decision(form)
-    try:
-        client.database.write(
-            lambda c: reviewing.ask_second_opinion(c, seen, leaning, reader.name, client.settings)
-        )
-    except ReviewError as error:
-        return _show(request, client, reader, case_id, typed=form, error=error)
-    return go_to_next(
-        request, client, reader, case_id, "The last case now waits for a second opinion."
-    )
+    if refusal := _save(reviewing.ask_second_opinion, request, client, reader, form, case_id):
+        return refusal
+    notice = "The last case now waits for a second opinion."
+    return go_to_next(request, client, reader, case_id, notice)
 
 
 @router.post("/skip")
@@ -112,6 +103,23 @@ def take_over(
     if _claim(client, reader, case_id, force=True):
         on_the_record(client, reader, "took over", case_id)
     return _show(request, client, reader, case_id, typed=form)
+
+
+def _save(
+    review: Callable[[Connection, AsSeen, Decision, str, Settings], None],
+    request: Request,
+    client: Client,
+    reader: Caller,
+    form: Mapping[str, str],
+    case_id: str,
+) -> Response | None:
+    """If it is refused, the page that says why."""
+    seen, decision = _as_seen(case_id, form), _decision(form)
+    try:
+        client.database.write(lambda c: review(c, seen, decision, reader.name, client.settings))
+    except ReviewError as error:
+        return _show(request, client, reader, case_id, typed=form, error=error)
+    return None
 
 
 def _claim(client: Client, reader: Caller, case_id: str, *, force: bool) -> bool:

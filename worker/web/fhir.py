@@ -6,9 +6,9 @@ from typing import Any
 
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
-from worker.history import timeline
-from worker.reviewing import Action
-from worker.store.worklist import Entry
+from worker.reading.history import timeline
+from worker.reading.reviewing import Action
+from worker.store.database import Entry
 
 Resource = dict[str, Any]
 

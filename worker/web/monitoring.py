@@ -7,9 +7,9 @@ from fastapi import APIRouter, Query, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from worker.intake.fields import storable
-from worker.metrics import exposition
 from worker.store import audit, statistics
 from worker.store.database import now
+from worker.upkeep.metrics import exposition
 from worker.web.access import Admin, Anyone, Reader, Service, on_the_record
 from worker.web.rendering import page
 

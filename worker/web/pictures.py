@@ -31,7 +31,7 @@ LINES = dict(
 """Colours that skin does not have."""
 
 _THUMBNAIL, _LAYER, _FULL = 160, 800, 4096
-# An original can take a gigabyte to decode.
+# The server has 40 threads, and an ordinary original takes 100 MB to decode.
 _DECODING = threading.Semaphore(2)
 
 

@@ -11,7 +11,7 @@ from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
 from triage.photograph.wording import notable_in
 from triage.priority import Priority, percent
-from worker.reviewing import Action
+from worker.reading.reviewing import Action
 from worker.web.access import case_url, csrf_token
 
 

@@ -13,7 +13,7 @@ from worker.client import Client
 from worker.intake.fields import MAX_FIELD, storable
 from worker.store import browsing, claims, statistics
 from worker.store.browsing import Filters, View
-from worker.store.worklist import Entry
+from worker.store.database import Entry
 from worker.web.access import Form, Reader, Service, case_url, on_the_record
 from worker.web.rendering import go_to, page
 

@@ -3,7 +3,7 @@ from PIL import Image
 
 from tests.builders import encode
 from triage.dermoscopy.evidence import evidence_map, marked_region
-from triage.drawings import draw_lesion
+from triage.images.drawings import draw_lesion
 
 
 def test_the_marked_region_is_round_the_strongest_cell():

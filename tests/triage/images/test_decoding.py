@@ -11,9 +11,9 @@ from PIL import Image, ImageCms
 from tests.builders import encode, jpeg
 from tests.triage.images.forms import FORMS, dicom
 from triage.diagnoses import Risk
-from triage.drawings import draw_lesion
 from triage.errors import UnreadableImageError
 from triage.images.decoding import decode, decode_to_fit
+from triage.images.drawings import draw_lesion
 
 LESION = draw_lesion("bcc")
 

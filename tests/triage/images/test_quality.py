@@ -3,8 +3,8 @@ import pytest
 from PIL import Image, ImageFilter
 
 from tests.builders import encode
-from triage.drawings import draw_lesion
 from triage.images.decoding import decode
+from triage.images.drawings import draw_lesion
 from triage.images.quality import flaw_in
 
 LESION = draw_lesion("bcc")

@@ -13,12 +13,12 @@ from triage.dermoscopy.rule import bcc_rule
 from triage.diagnoses import Diagnosis, Risk
 from triage.evaluation.samples import risk_samples
 from triage.images.modality import Modality
-from triage.inference import ImageLogits
 from triage.learning.calibrating import ABOVE_ROUTINE, SENSITIVITIES, UNCALIBRATED, fit_calibration
 from triage.learning.dataset import LabelledImage, Split
 from triage.learning.probabilities import context_effects
 from triage.learning.scoring import ScoredImage, by_case
 from triage.learning.thresholds import rule_met, rule_thresholds, threshold_for
+from triage.network.running import ImageLogits
 
 
 def overconfident(count, seed):

@@ -16,7 +16,7 @@ from triage.learning import fitting
 from triage.learning.dataset import Split, in_split, read_labelled_folder
 from triage.learning.targets import targets_for
 from triage.learning.training import train
-from triage.network import LesionNetwork
+from triage.network.architecture import LesionNetwork
 from worker.cli import main
 
 

@@ -8,12 +8,12 @@ from triage.bundle import read_bundle
 from triage.dermoscopy.patterns import Pattern
 from triage.learning.dataset import read_labelled_folder
 from triage.learning.pixels import read_pixels
+from triage.network.torch_runner import TorchRunner
 from triage.paper.caching import augmented
 from triage.paper.comparison import compare_configurations
 from triage.paper.configurations import Configuration
 from triage.paper.experiment import Plan, train_configurations
 from triage.paper.network import PaperNetwork
-from triage.torch_runner import TorchRunner
 
 TRIPLE = Configuration.TRIPLE_CAM16_CCM
 PLAN = Plan(images=16, epochs=2, side=32, pretrained=False)

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 from tests.builders import claim, findings, record
+from worker.assessing.leases import renewing
 from worker.client import Referral
-from worker.leases import renewing
 
 EXPIRED = timedelta(0)
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 from tests.builders import assess, decide, encode, execute, findings, jpeg, listed
 from tests.triage.images.forms import dicom
-from triage.drawings import draw_lesion
+from triage.images.drawings import draw_lesion
 from worker.client import Referral
 from worker.errors import ReviewError
 from worker.store import claims

@@ -10,10 +10,10 @@ from torch import nn
 
 from triage.arrays import Pixels
 from triage.bundle import GRAPH, WEIGHTS, Bundle, Description
-from triage.devices import fast_precision
 from triage.errors import BundleError
-from triage.inference import ImageLogits
-from triage.network import LesionNetwork, Logits
+from triage.network.architecture import LesionNetwork, Logits
+from triage.network.devices import fast_precision
+from triage.network.running import ImageLogits
 from triage.paper.network import PaperNetwork
 
 _IMAGES_AT_ONCE = {"cpu": 8, "cuda": 128}

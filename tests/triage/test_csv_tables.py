@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from triage.csv_tables import read_table
 from triage.errors import TableError
-from triage.tables import read_table
 
 
 def read(tmp_path, content):

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from triage.diagnoses import Diagnosis
 from triage.findings import Findings, ImageFindings
-from worker.store.worklist import Entry
+from worker.store.database import Entry
 
 
 def current_findings(case: Entry) -> Findings | None:

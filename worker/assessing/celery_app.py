@@ -12,11 +12,11 @@ from typing import Any
 from celery import Celery, signals
 
 from triage.errors import TriageError
+from worker.assessing.working import Worker
 from worker.client import Client
 from worker.doorbell import QUEUE, TASK, Doorbell
-from worker.nightly import keep_time
 from worker.settings import Settings
-from worker.working import Worker
+from worker.upkeep.nightly import keep_time
 
 SWEEP_SECONDS = 15
 _TASK_SECONDS = 2

@@ -9,10 +9,10 @@ from sqlalchemy import Connection
 
 from triage.errors import TriageError
 from worker.client import Client
-from worker.erasing import erase_expired
-from worker.reprocessing import relist_open_cases
 from worker.settings import Settings
 from worker.store import facts, passes, workers
+from worker.upkeep.erasing import erase_expired
+from worker.upkeep.relisting import relist_open_cases
 
 LAST_NIGHT = "last nightly upkeep"
 _LAST_STARTED = "last nightly reprocessing"

@@ -6,10 +6,11 @@ import pytest
 from tests.builders import assess, claim, count, decide, findings, give_role, invoke, jpeg, record
 from triage.bundle import read_bundle
 from worker.client import Attachment, Client, Referral
-from worker.nightly import run_if_due
-from worker.reprocessing import compare, relist_open_cases
 from worker.store import models, passes
 from worker.store.passes import Selection
+from worker.upkeep.comparing import compare
+from worker.upkeep.nightly import run_if_due
+from worker.upkeep.relisting import relist_open_cases
 
 
 def stock(client, case_ids, **risks):

@@ -12,11 +12,11 @@ from triage.cores import CORES
 from triage.errors import DeviceError
 from triage.findings import Findings
 from triage.images.quality import UNREADABLE_ADVICE, Flaw
+from worker.assessing.leases import renewing
+from worker.assessing.results import record_assessments, record_delay, record_failure
 from worker.cases import CaseImage
 from worker.client import Client
 from worker.errors import DatabaseError, StorageError
-from worker.leases import renewing
-from worker.results import record_assessments, record_delay, record_failure
 from worker.store import jobs
 
 MAX_ATTEMPTS = 4

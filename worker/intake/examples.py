@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from triage.drawings import draw_lesion
+from triage.images.drawings import draw_lesion
 
 
 def write_examples(folder: Path) -> Path:

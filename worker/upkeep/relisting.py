@@ -1,23 +1,20 @@
-"""Bringing stored cases up to date: with the settings, and with a model's findings."""
+"""Placing open cases again under changed settings, from their stored findings."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from triage.diagnoses import Diagnosis
 from triage.priority import Priority
+from worker.assessing.results import news_of
 from worker.cases import Place
 from worker.client import Client
-from worker.closing import local_user
 from worker.placing import relisted
-from worker.results import news_of
-from worker.store import audit, cases, reviews
+from worker.store import audit, cases
 from worker.store.assessments import load_past_findings
+from worker.store.audit import local_user
 from worker.store.database import now
 from worker.store.passes import PAGE
 
@@ -60,42 +57,3 @@ def relist_open_cases(
 
 def _stand(place: Place) -> tuple[Priority, datetime]:
     return place.priority, place.due_at
-
-
-@dataclass(frozen=True)
-class Comparison:
-    moves: Counter[tuple[str, str]]
-    """Cases, by the current model's priority and the other's."""
-    accuracy: dict[str, dict[str, str]]
-    """For each measure, the current model's figure and the other's, on cases with a diagnosis."""
-
-
-def compare(connection: Connection, version: str) -> Comparison:
-    moves: Counter[tuple[str, str]] = Counter()
-    diagnosed = []
-    for row in reviews.compared_with(connection, version):
-        moves[row["current_priority"], row["other_priority"]] += 1
-        diagnosed += [row] if row["diagnosis"] else []
-    cancers = [row for row in diagnosed if Diagnosis(row["diagnosis"]).malignant]
-    benign = [row for row in diagnosed if not Diagnosis(row["diagnosis"]).malignant]
-    melanomas = [row for row in cancers if row["diagnosis"] == Diagnosis.MELANOMA]
-    tests = {
-        "Cancers kept out of routine": (cancers, set(Priority) - {Priority.ROUTINE}),
-        "Melanomas in urgent": (melanomas, {Priority.URGENT}),
-        "Benign lesions in routine": (benign, {Priority.ROUTINE}),
-    }
-    sides = ("current", "other")
-    accuracy = {
-        name: {s: f"{sum(r[f'{s}_priority'] in right for r in rows)} of {len(rows)}" for s in sides}
-        for name, (rows, right) in tests.items()
-    }
-    if cancers and benign:
-        from sklearn.metrics import roc_auc_score
-
-        truth = [True] * len(cancers) + [False] * len(benign)
-        # A case that a model could not assess goes near the top, as a cancer would.
-        risks = {
-            s: [1 if (p := r[f"{s}_risk"]) is None else p for r in cancers + benign] for s in sides
-        }
-        accuracy["AUC for cancer"] = {s: f"{roc_auc_score(truth, risks[s]):.3f}" for s in sides}
-    return Comparison(moves, accuracy)

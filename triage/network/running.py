@@ -8,10 +8,11 @@ import safetensors.numpy
 
 from triage.arrays import Floats, Pixels
 from triage.bundle import WEIGHTS, Bundle
+from triage.images.modality import Modality
 
 
 class ImageLogits(NamedTuple):
-    """One image's row of `triage.network.Logits`."""
+    """One image's row of `triage.network.architecture.Logits`."""
 
     patterns: Floats
     pattern_maps: Floats
@@ -19,6 +20,10 @@ class ImageLogits(NamedTuple):
     modality: Floats
     outline: Floats
     strangeness: float
+
+    @property
+    def likeliest_modality(self) -> Modality:
+        return list(Modality)[int(self.modality.argmax())]
 
 
 Runner = Callable[[Sequence[Pixels]], Iterable[ImageLogits]]
@@ -28,12 +33,12 @@ Runner = Callable[[Sequence[Pixels]], Iterable[ImageLogits]]
 def load_runner(bundle: Bundle, device: str = "auto") -> Runner:
     """The fastest way to run it there. On the CPU that spares the seconds of importing torch."""
     if not (bundle.description.paper_configuration or _is_a_gpu(device)):
-        from triage.onnx_runner import OnnxRunner
+        from triage.network.onnx_runner import OnnxRunner
 
         tensors = safetensors.numpy.load_file(bundle.folder / WEIGHTS)
         return OnnxRunner(tensors, bundle.description.side)
-    from triage.devices import choose_device
-    from triage.torch_runner import TorchRunner, load_network
+    from triage.network.devices import choose_device
+    from triage.network.torch_runner import TorchRunner, load_network
 
     return TorchRunner(load_network(bundle, choose_device(device)))
 
@@ -45,6 +50,6 @@ def _is_a_gpu(device: str) -> bool:
         ctypes.CDLL("libcuda.so.1")
     except OSError:
         return False
-    from triage.devices import choose_device
+    from triage.network.devices import choose_device
 
     return choose_device(device).type == "cuda"

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from triage.errors import TriageError
+from worker.assessing.working import Worker
 from worker.client import Client
 from worker.logs import log_as_a_service
-from worker.nightly import keep_time
 from worker.settings import Settings
-from worker.working import Worker
+from worker.upkeep.nightly import keep_time
 
 _IDLE_SECONDS = 0.1
 _AFTER_A_FAULT_SECONDS = 3

@@ -13,7 +13,7 @@ from triage.arrays import Pixels
 from triage.bundle import GRAPH
 from triage.cores import CORES
 from triage.errors import BundleError
-from triage.inference import ImageLogits
+from triage.network.running import ImageLogits
 
 # Seven bits: without VNNI, x86 adds pairs of 8-bit products in 16 bits, which eight can overflow.
 _LARGEST_INT = 63

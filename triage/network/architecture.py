@@ -12,8 +12,8 @@ from torch.nn import functional
 
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
-from triage.heads import OutlineHead, Strangeness
 from triage.images.modality import Modality
+from triage.network.heads import OutlineHead, Strangeness
 
 
 class Logits(NamedTuple):

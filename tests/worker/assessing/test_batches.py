@@ -7,11 +7,12 @@ import pytest
 from tests.builders import claim, give_role, invoke, jpeg
 from triage.bundle import read_bundle
 from triage.errors import DeviceError
-from worker import batches, logs
+from worker import logs
+from worker.assessing import batches
+from worker.assessing.working import Worker
 from worker.client import Client
 from worker.errors import DatabaseError
 from worker.store import workers
-from worker.working import Worker
 
 
 @pytest.fixture

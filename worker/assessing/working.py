@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import partial
 
 from triage.errors import BundleError, DeviceError
+from worker.assessing.loaded_models import LoadedModels
 from worker.client import Client
 from worker.errors import DatabaseError, StorageError
-from worker.loaded_models import LoadedModels
 from worker.store import jobs, models, passes, workers
 
 _REST_FOR_A_SHADOW_SECONDS = 300
@@ -63,7 +63,7 @@ class Worker:
         threading.Thread(target=beat, name="heartbeat", daemon=True).start()
 
     def _batch(self, version: str, more_waiting: Callable[[], object]) -> bool:
-        from worker.batches import assess_batch
+        from worker.assessing.batches import assess_batch
 
         try:
             claimed = assess_batch(self.client, self.models.assessor(version), more_waiting)

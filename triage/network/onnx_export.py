@@ -1,6 +1,6 @@
 """The network as an ONNX graph for the CPU, with its large matrix products in 8 bits.
 
-The graph holds no weights. It names them, and `triage.onnx_runner` fills them in. So a
+The graph holds no weights. It names them, and `triage.network.onnx_runner` fills them in. So a
 bundle keeps one set of weights for both torch and ONNX Runtime.
 """
 
@@ -13,7 +13,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from triage.network import LesionNetwork, Logits
+from triage.network.architecture import LesionNetwork, Logits
 
 
 class _Int8Linear(nn.Module):

@@ -12,9 +12,9 @@ from redis import Redis, RedisError
 
 from triage.bundle import Bundle, read_bundle
 from triage.errors import TriageError
+from worker.assessing.loaded_models import load
 from worker.client import Client
 from worker.errors import StorageError
-from worker.loaded_models import load
 from worker.settings import Settings
 from worker.store import cases, models, workers
 from worker.store.bundles import check_stored, get_bundle
@@ -104,7 +104,7 @@ def _images(client: Client) -> str:
 
 
 def _device(bundle: Bundle, device: str) -> str:
-    from triage.drawings import draw_lesion
+    from triage.images.drawings import draw_lesion
     from triage.images.modality import Modality
 
     assessor = load(bundle, device)

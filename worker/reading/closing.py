@@ -1,9 +1,5 @@
 """Taking a case off the list without a review, and putting it back."""
 
-import getpass
-import os
-from contextlib import suppress
-
 from sqlalchemy import Connection
 
 from triage.diagnoses import Diagnosis
@@ -41,11 +37,3 @@ def set_closed(
     cases.publish(connection, [event], at)
     audit.record(connection, actor, word, case_id)
     return True
-
-
-def local_user() -> str:
-    """For the audit trail. The colon sets it apart from any account's name."""
-    # A container's user often has no name.
-    with suppress(KeyError, OSError):
-        return f"local:{getpass.getuser()}"
-    return f"local:{os.getuid()}"

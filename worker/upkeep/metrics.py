@@ -7,10 +7,10 @@ from prometheus_client import CollectorRegistry, Gauge, generate_latest
 from sqlalchemy import Connection
 
 from triage.priority import Priority
-from worker.nightly import LAST_NIGHT
 from worker.store import facts, statistics, workers
 from worker.store.database import now
 from worker.store.worklist import read_second_looks
+from worker.upkeep.nightly import LAST_NIGHT
 
 _LATELY = timedelta(minutes=5)
 

@@ -2,7 +2,7 @@ from tests.builders import assess, decide, findings, invoke, jpeg
 from triage.diagnoses import Diagnosis
 from triage.learning.dataset import read_labelled_folder
 from worker.client import Attachment, Client
-from worker.reviewing import add_histology
+from worker.reading.reviewing import add_histology
 
 
 def test_reviewed_cases_become_a_labelled_folder_with_only_what_readers_said(tmp_path):

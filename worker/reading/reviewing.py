@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
 from worker.cases import Case, Place
-from worker.closing import DEALT_WITH
 from worker.errors import ReviewError
 from worker.intake.fields import MAX_NOTE, storable
 from worker.placing import list_case
+from worker.reading.closing import DEALT_WITH
 from worker.settings import Settings
 from worker.store import audit, cases, claims, reviews
 from worker.store.database import now

@@ -86,6 +86,6 @@ def check_device(name: str) -> None:
 
 
 def _choose_device(name: str) -> None:
-    from triage.devices import choose_device
+    from triage.network.devices import choose_device
 
     choose_device(name)

@@ -4,9 +4,9 @@ from sqlalchemy import make_url
 
 from tests.builders import assess, count, decide, execute, findings, invoke, listed
 from worker.client import Attachment, Client, ConflictError
-from worker.erasing import erase, erase_expired
 from worker.errors import StorageError
 from worker.store import tables
+from worker.upkeep.erasing import erase, erase_expired
 
 
 def stored(client):

@@ -16,9 +16,9 @@ from triage.images.decoding import decode_to_fit
 from triage.images.modality import Modality
 from triage.sites import region_of
 from worker.client import Client
-from worker.closing import local_user
 from worker.store import audit, facts, reviews
-from worker.store.worklist import Entry
+from worker.store.audit import local_user
+from worker.store.database import Entry
 
 _COLUMNS = (
     *("image_id", "image", "case_id", "group_id", "split", "source", "modality", "diagnosis"),

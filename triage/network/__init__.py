@@ -1,0 +1,1 @@
+"""The one network, and the runtimes that run it on a CPU or a GPU."""

@@ -1,0 +1,1 @@
+"""What readers see of a case, and do with it."""

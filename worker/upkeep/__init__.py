@@ -1,0 +1,1 @@
+"""Keeping stored cases up to date, ending them, and watching the service."""
