@@ -1,14 +1,17 @@
 """From the network's outline map to one lesion: a mask to measure, and a polygon to show."""
 
+import math
+
 import numpy as np
 from PIL import Image
 from scipy import ndimage
-from skimage.measure import approximate_polygon, find_contours
+from skimage.measure import find_contours
 
 from triage.arrays import Flags, Floats
 from triage.findings import Outline
 
 _OFF_CENTRE_SPREAD = 0.25
+_MOST_CORNERS = 80
 
 
 def lesion_mask(logits: Floats, size: tuple[int, int]) -> Flags:
@@ -36,6 +39,7 @@ def longest_border(mask: Flags) -> Floats:
 
 
 def outline_of(mask: Flags) -> Outline:
-    border = approximate_polygon(longest_border(mask), tolerance=0.75)
-    points = ((border[:-1] + 0.5) / mask.shape)[:, ::-1].round(3)
+    border = longest_border(mask)[:-1]
+    corners = border[:: math.ceil(len(border) / _MOST_CORNERS)]
+    points = ((corners + 0.5) / mask.shape)[:, ::-1].round(3)
     return tuple(map(tuple, points.tolist()))
