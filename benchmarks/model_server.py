@@ -7,13 +7,14 @@ import os
 import sys
 
 import litserve
+import numpy as np
 import torch
 from starlette.formparsers import MultiPartParser
 
 from triage.bundle import read_bundle
 from triage.cores import CORES
 from triage.images.decoding import decode
-from triage.network.torch_runner import TorchRunner, load_network
+from triage.network.torch_runner import load_network, rows_of
 
 
 class Api(litserve.LitAPI):
@@ -21,7 +22,7 @@ class Api(litserve.LitAPI):
         torch.set_num_threads(max(1, CORES // int(sys.argv[3])))
         bundle, device = read_bundle(), torch.device(device)
         self.side = bundle.description.side
-        self.run = TorchRunner(load_network(bundle, device), float32=device.type == "cpu")
+        self.network = load_network(bundle, device)
 
     def decode_request(self, request):
         return decode(request["image"].file.read(), self.side).pixels
@@ -29,8 +30,12 @@ class Api(litserve.LitAPI):
     def batch(self, inputs):
         return inputs
 
+    @torch.inference_mode()
     def predict(self, images):
-        return self.run(images if isinstance(images, list) else [images])
+        batch = torch.from_numpy(np.stack(images if isinstance(images, list) else [images]))
+        batch = batch.to(self.network.mean.device).permute(0, 3, 1, 2)
+        with torch.autocast("cuda", enabled=batch.is_cuda):
+            return rows_of(self.network(batch))
 
     def encode_response(self, output):
         logits = output[0] if isinstance(output, list) else output

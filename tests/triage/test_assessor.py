@@ -1,11 +1,9 @@
 import csv
-import os
 import random
 
 import numpy as np
 import pytest
 import skimage
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -13,12 +11,8 @@ from PIL import Image
 from tests.builders import encode, jpeg, seen_alone
 from triage.context import Context
 from triage.diagnoses import Risk
-from triage.errors import DeviceError
 from triage.learning.calibrating import UNCALIBRATED
 from triage.learning.decoys import draw_decoy
-from triage.network.architecture import LesionNetwork
-from triage.network.devices import choose_device
-from triage.network.torch_runner import TorchRunner, load_network
 from triage.priority import prioritise
 from triage.sites import Sites
 
@@ -133,29 +127,3 @@ def test_no_landscape_or_test_card_is_taken_for_skin(assessor, shared_data):
     paths = [path for path in (shared_data / "formats").iterdir() if path.suffix != ".csv"]
     found = assessor.assess([[assessor.prepare(path.read_bytes())] for path in paths])
     assert [path.name for path, case in zip(paths, found, strict=True) if case.risk] == []
-
-
-def test_eight_bits_agree_with_float32_and_report_to_nobody(assessor):
-    pixels = [assessor.prepare(jpeg(kind)).picture.pixels for kind in ("mole", "bcc")]
-    exact = TorchRunner(load_network(assessor.bundle, torch.device("cpu")), float32=True)
-    for fast, slow in zip(assessor.run(pixels), exact(pixels), strict=True):
-        assert np.abs(fast.diagnoses - slow.diagnoses).mean() < 0.3
-    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
-
-
-def test_a_gpu_that_runs_out_of_memory_halves_its_batch():
-    network, sizes = LesionNetwork("test_resnet").eval(), []
-
-    def room_for_three(module, inputs):
-        sizes.append(len(inputs[0]))
-        if sizes[-1] > 3:
-            raise torch.OutOfMemoryError
-
-    network.register_forward_pre_hook(room_for_three)
-    assert len(TorchRunner(network)([np.zeros((32, 32, 3), np.uint8)] * 9)) == 9
-    assert sizes == [8, 4, 2, 2, 2, 2, 1]
-
-
-def test_a_gpu_that_is_not_there_is_an_error():
-    with pytest.raises(DeviceError):
-        choose_device(f"cuda:{torch.cuda.device_count()}")

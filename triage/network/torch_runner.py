@@ -1,5 +1,6 @@
 """Saving, loading and running a network in torch."""
 
+import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
 
@@ -16,7 +17,7 @@ from triage.network.devices import fast_precision
 from triage.network.running import ImageLogits
 from triage.paper.network import PaperNetwork
 
-_IMAGES_AT_ONCE = {"cpu": 8, "cuda": 128}
+_IMAGES_AT_ONCE = {"cpu": 1, "cuda": 32}
 
 
 def save_weights(network: nn.Module, graph: bytes = b"") -> bytes:
@@ -42,33 +43,40 @@ def load_network(bundle: Bundle, device: torch.device) -> nn.Module:
 
 
 class TorchRunner:
-    """A `Runner`. When the GPU's memory runs out it halves its batch, and keeps it so."""
+    """A `Runner`. When the GPU's memory runs out it halves its batch, and keeps it so.
+
+    Every batch is padded to one size. Kernels are chosen by size and round differently, so a result
+    would otherwise depend on how many cases happened to be waiting.
+    """
 
     def __init__(self, network: nn.Module, *, float32: bool = False) -> None:
         self.float32 = float32
         self.network = network
         self.device = next(network.parameters()).device
         self.images_at_once = _IMAGES_AT_ONCE[self.device.type]
+        self._in_use = threading.Lock()
 
     def __str__(self) -> str:
         return f"torch on {self.device}"
 
     def __call__(self, images: Sequence[Pixels]) -> list[ImageLogits]:
         rows: list[ImageLogits] = []
-        while batch := images[len(rows) : len(rows) + self.images_at_once]:
-            try:
-                rows += self._run(batch)
-            except torch.OutOfMemoryError:
-                if len(batch) == 1:
-                    raise MemoryError("the GPU has no room for one image") from None
-                self.images_at_once = len(batch) // 2
+        with self._in_use:
+            while batch := images[len(rows) : len(rows) + self.images_at_once]:
+                try:
+                    rows += self._run(batch)
+                except torch.OutOfMemoryError:
+                    if self.images_at_once == 1:
+                        raise MemoryError("the GPU has no room for one image") from None
+                    self.images_at_once //= 2
         return rows
 
     @torch.inference_mode()
     def _run(self, images: Sequence[Pixels]) -> list[ImageLogits]:
-        batch = torch.from_numpy(np.stack(images)).to(self.device).permute(0, 3, 1, 2)
+        padded = [*images, *[images[0]] * (self.images_at_once - len(images))]
+        batch = torch.from_numpy(np.stack(padded)).to(self.device).permute(0, 3, 1, 2)
         with nullcontext() if self.float32 else fast_precision(self.device):
-            return rows_of(self.network(batch))
+            return rows_of(self.network(batch))[: len(images)]
 
 
 def rows_of(logits: Logits) -> list[ImageLogits]:
