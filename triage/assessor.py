@@ -1,6 +1,6 @@
 """Assessing cases: image files in, findings out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -64,7 +64,7 @@ class Assessor:
         self, cases: Sequence[Sequence[PreparedImage]], contexts: Sequence[Context] | None = None
     ) -> list[Findings]:
         """Findings for each case, from one pass over all their images."""
-        rows = self._logits([i.picture.pixels for case in cases for i in case if i.picture])
+        rows = iter(self._logits([i.picture.pixels for case in cases for i in case if i.picture]))
         return [
             self.bundle.description.calibration.read_case(
                 [self._read(image, next(rows) if image.picture else None) for image in case],
@@ -73,9 +73,9 @@ class Assessor:
             for case, context in zip(cases, contexts or [Context()] * len(cases), strict=True)
         ]
 
-    def _logits(self, images: Sequence[Pixels]) -> Iterator[ImageLogits]:
+    def _logits(self, images: Sequence[Pixels]) -> list[ImageLogits]:
         try:
-            yield from self.run(images)
+            return self.run(images)
         # Every picture has the same shape by now, so none of them can be the cause.
         except Exception as error:
             cause = str(error).partition("\n")[0] or type(error).__name__

@@ -14,6 +14,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from triage.cores import CORES
 from triage.priority import DAYS_TO_READ, Priority
 from triage.sites import HIGH_RISK, ORDINARY, UNFAMILIAR, Sites
 from worker.errors import SettingsError
@@ -61,7 +62,9 @@ class Settings(BaseSettings):
     model: Folder | None = None
     device: str = "auto"
     lease_seconds: float = Field(60, ge=1, le=86_400)
-    batch_size: int = Field(16, ge=1, le=1024)
+    # One interpreter cannot keep more than about four cores busy, or a GPU.
+    processes: int = Field(max(1, CORES // 4), ge=1, le=256)
+    batch_size: int = Field(min(32, 8 * CORES), ge=1, le=1024)
     batch_seconds: float = Field(300, ge=1, le=86_400)
     reprocess_at: Annotated[time | None, BeforeValidator(_time_or_never)] = time(2)
     retention_days: float | None = Field(None, ge=1, le=50_000)

@@ -29,7 +29,13 @@ class Service:
         with (self.folder / "service.log").open("ab") as log:
             process = subprocess.Popen(
                 [sys.executable, "-m", "worker", *map(str, command)],
-                env=os.environ | {"TRIAGE_REPROCESS_AT": "never"} | env,
+                env=os.environ
+                | {
+                    "TRIAGE_REPROCESS_AT": "never",
+                    "TRIAGE_PROCESSES": "1",
+                    "TRIAGE_BATCH_SIZE": "16",
+                }
+                | env,
                 stdout=log,
                 stderr=log,
                 cwd=self.folder,

@@ -76,6 +76,16 @@ def test_a_killed_workers_batch_is_assessed_once_by_another(service, hospital, m
     )
 
 
+def test_a_worker_of_several_processes_shares_out_a_backlog(service, hospital):
+    worker = service.start("worker", TRIAGE_PROCESSES="2", TRIAGE_BATCH_SIZE="2")
+    wait_until(lambda: count(hospital, "workers") == 2)
+    submit_many(hospital, 40)
+    wait_until(all_done(hospital))
+    worker.terminate()
+    assert (worker.wait(60), count(hospital, "assessments")) == (0, 40)
+    assert service.log.count("model_loaded") == 2
+
+
 def test_sigterm_finishes_the_batch_in_hand(service, hospital):
     submit_many(hospital, 16)
     worker = service.start("worker")

@@ -20,7 +20,7 @@ _LARGEST_INT = 63
 
 
 class OnnxRunner:
-    """A `Runner`. Its answers come as they are ready, so the caller's work overlaps the rest."""
+    """A `Runner`. Callers in several threads are served in turn."""
 
     def __init__(self, tensors: Mapping[str, NDArray[Any]], side: int) -> None:
         # Unless this is set before it starts, it reports its use to Microsoft.
@@ -45,8 +45,8 @@ class OnnxRunner:
     def __str__(self) -> str:
         return f"ONNX Runtime on {CORES} CPU cores"
 
-    def __call__(self, images: Sequence[Pixels]) -> Iterator[ImageLogits]:
-        return self._pool.map(self._run, images)
+    def __call__(self, images: Sequence[Pixels]) -> list[ImageLogits]:
+        return list(self._pool.map(self._run, images))
 
     def _run(self, pixels: Pixels) -> ImageLogits:
         planes = np.ascontiguousarray(pixels.transpose(2, 0, 1)[None])

@@ -1,7 +1,7 @@
 """Running a bundle's network, whatever runs it."""
 
 import ctypes
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import safetensors.numpy
@@ -26,7 +26,7 @@ class ImageLogits(NamedTuple):
         return list(Modality)[int(self.modality.argmax())]
 
 
-Runner = Callable[[Sequence[Pixels]], Iterable[ImageLogits]]
+Runner = Callable[[Sequence[Pixels]], list[ImageLogits]]
 """Each image is (side, side, 3)."""
 
 

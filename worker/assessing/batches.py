@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import partial
@@ -26,14 +26,12 @@ _PAUSES_FOR_THE_DATABASE = (0.5, 1, 2, 4, 8, 15)
 _log = logging.getLogger(__name__)
 
 
-def assess_batch(
-    client: Client, assessor: Assessor, more_waiting: Callable[[], object] = lambda: None
-) -> int:
-    """Returns the number of jobs claimed. `more_waiting` is called first if the batch is full."""
+def assess_batch(client: Client, assessor: Assessor, *, alone: bool = True) -> int:
+    """Returns the number of jobs claimed. `alone` is False if this process may hold others."""
     settings, database = client.settings, client.database
     lease, version = timedelta(seconds=settings.lease_seconds), assessor.bundle.version
     claimed = database.write(
-        partial(jobs.claim, version=version, most=settings.batch_size, lease=lease)
+        partial(jobs.claim, version=version, most=settings.batch_size, lease=lease, alone=alone)
     )
     if not claimed:
         return 0
@@ -44,8 +42,6 @@ def assess_batch(
 
     try:
         with renewing(database, claimed, lease):
-            if len(claimed) == settings.batch_size:
-                more_waiting()
             started = time.perf_counter()
             committed = _commit(client, _assess(client, assessor, claimed))
         seconds = round(time.perf_counter() - started, 3)

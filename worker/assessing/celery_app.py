@@ -4,7 +4,6 @@ import logging
 import os
 import socket
 import threading
-import time
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -12,15 +11,13 @@ from typing import Any
 from celery import Celery, signals
 
 from triage.errors import TriageError
-from worker.assessing.working import Worker
+from worker.assessing.working import SPELL_SECONDS, Worker
 from worker.client import Client
 from worker.doorbell import QUEUE, TASK, Doorbell
 from worker.settings import Settings
 from worker.upkeep.nightly import keep_time
 
 SWEEP_SECONDS = 15
-_TASK_SECONDS = 2
-"""A task takes no further batch after this, so that a shutdown is prompt."""
 
 _log = logging.getLogger(__name__)
 
@@ -28,12 +25,12 @@ _log = logging.getLogger(__name__)
 def run_worker(broker_url: str, settings: Settings) -> int:
     """Returns the exit status. This process never imports torch, so forking from it is safe."""
     app = _app(broker_url)
-    app.task(name=TASK, time_limit=settings.batch_seconds + _TASK_SECONDS)(_work)
+    app.task(name=TASK, time_limit=settings.batch_seconds + SPELL_SECONDS)(_work)
     signals.worker_process_init.connect(_begin)
     signals.worker_ready.connect(lambda **_: Doorbell(broker_url).ring(), weak=False)
     worker = app.Worker(
         pool_cls="prefork",
-        concurrency=1,
+        concurrency=settings.processes,
         hostname=f"bcc-triage-{os.getpid()}@{socket.gethostname()}",
         quiet=True,
         without_gossip=True,
@@ -90,7 +87,7 @@ def _keep_logging(**_: Any) -> None:
 
 @cache
 def _this_process() -> Worker:
-    """In the pool's child, since neither a connection nor a loaded model may cross a fork."""
+    """In a child of the pool, since neither a connection nor a loaded model may cross a fork."""
     worker = Worker(Client())
     worker.report_alive_from_now_on()
     return worker
@@ -104,13 +101,7 @@ def _begin(**_: Any) -> None:
 
 def _work() -> None:
     try:
-        worker = _this_process()
-        until = time.monotonic() + _TASK_SECONDS
-        # Only the first full batch rings for help, or rings would pile up in a long backlog.
-        busy = worker.step(more_waiting=worker.client.ring)
-        while busy and time.monotonic() < until:
-            busy = worker.step()
-        if busy:
+        if (worker := _this_process()).work():
             worker.client.ring()
     except TriageError as error:
         _log.error("batch_postponed", extra={"cause": str(error)})

@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,7 @@ class LoadedModels:
         self._client = client
         self.own = read_bundle(client.settings.model)
         self._loaded: dict[str, Assessor] = {}
+        self._loading = threading.Lock()
 
     def warn_unless_active(self) -> None:
         """Not if it is the shipped model, and somebody has already chosen another over it."""
@@ -45,17 +47,19 @@ class LoadedModels:
             palette = own.description.palette
             database.write(partial(models.activate_if_first, version=own.version, palette=palette))
             roles = database.read(models.serving)
-        self._loaded = {version: a for version, a in self._loaded.items() if version in roles}
+        for version in self._loaded.keys() - roles.keys():
+            self.unload(version)
         return roles
 
     def assessor(self, version: str) -> "Assessor":
-        if version not in self._loaded:
-            with tempfile.TemporaryDirectory() as folder:
-                bundle = self.own
-                if version != bundle.version:
-                    bundle = get_bundle(self._client.files, version, Path(folder))
-                self._loaded[version] = load(bundle, self._client.settings.device)
-        return self._loaded[version]
+        with self._loading:
+            if not (assessor := self._loaded.get(version)):
+                with tempfile.TemporaryDirectory() as folder:
+                    bundle = self.own
+                    if version != bundle.version:
+                        bundle = get_bundle(self._client.files, version, Path(folder))
+                    assessor = self._loaded[version] = load(bundle, self._client.settings.device)
+            return assessor
 
     def unload(self, version: str) -> None:
         self._loaded.pop(version, None)

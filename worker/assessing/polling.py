@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from triage.errors import TriageError
-from worker.assessing.working import Worker
+from worker.assessing.working import SPELL_SECONDS, Worker
 from worker.client import Client
 from worker.logs import log_as_a_service
 from worker.settings import Settings
@@ -58,14 +58,14 @@ def _poll(settings: Settings, parent: int) -> None:
     worker = None
     while not stop.is_set() and os.getppid() == parent:
         # This needs no interpreter lock, so it also ends a decoder that hangs while holding it.
-        faulthandler.dump_traceback_later(settings.batch_seconds, exit=True)
+        faulthandler.dump_traceback_later(settings.batch_seconds + SPELL_SECONDS, exit=True)
         try:
             if worker is None:
                 worker = Worker(Client(**dict(settings)))
                 worker.report_alive_from_now_on()
                 worker.warm_up()
                 _log.info("worker_ready")
-            pause = 0 if worker.step_if_needed() else _IDLE_SECONDS
+            pause = 0 if worker.work_if_needed() else _IDLE_SECONDS
         except TriageError as error:
             _log.error("batch_postponed", extra={"cause": str(error)})
             pause = _AFTER_A_FAULT_SECONDS

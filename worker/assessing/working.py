@@ -5,7 +5,7 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from triage.errors import BundleError, DeviceError
@@ -14,6 +14,8 @@ from worker.client import Client
 from worker.errors import DatabaseError, StorageError
 from worker.store import jobs, models, passes, workers
 
+SPELL_SECONDS = 4
+"""No further batch is taken after this, so that a shutdown is prompt."""
 _REST_FOR_A_SHADOW_SECONDS = 300
 _log = logging.getLogger(__name__)
 
@@ -27,25 +29,33 @@ class Worker:
     def warm_up(self) -> None:
         self.models.assessor(next(iter(self.models.serving())))
 
-    def step_if_needed(self) -> bool:
+    def work_if_needed(self) -> bool:
         """With nothing to do it loads no model, and takes no lock."""
-        with self.client.database.reading() as connection:
-            queues = {jobs.ACTIVE, *models.serving(connection)}
-            waiting = any(jobs.any_available(connection, queue) for queue in queues)
-            needed = waiting or passes.any_unfinished(connection)
-        return needed and self.step()
+        return self._is_needed() and self.work()
 
-    def step(self, more_waiting: Callable[[], object] = lambda: None) -> bool:
-        """One batch, or one page of reprocessing. False if there was nothing to do."""
+    def work(self) -> bool:
+        """For one spell, or until nothing is left. False if there was nothing to do."""
+        until, worked = time.monotonic() + SPELL_SECONDS, False
+        while time.monotonic() < until and self.step():
+            worked = True
+            if self._is_needed():
+                self.client.ring()
+                self._two_at_a_time(until)
+        return worked
+
+    def step(self, *, alone: bool = True) -> bool:
+        """One batch, or one page of reprocessing. False if there was nothing that it could do."""
         active, *shadows = self.models.serving()
-        if self._batch(active, more_waiting):
+        if self._batch(active, alone):
             return True
         database = self.client.database
+        if not alone and database.read(jobs.any_available):
+            return False
         for shadow in shadows:
             # A shadow that cannot run must not keep the worker from its real work.
             rested = time.time() - self._failed_at.get(shadow, 0) > _REST_FOR_A_SHADOW_SECONDS
             if rested and database.read(partial(jobs.any_available, shadow=shadow)):
-                return self._batch(shadow, more_waiting)
+                return self._batch(shadow, alone)
         return database.read(passes.any_unfinished) and database.write(passes.queue_next_page)
 
     def report_alive_from_now_on(self) -> None:
@@ -62,11 +72,33 @@ class Worker:
 
         threading.Thread(target=beat, name="heartbeat", daemon=True).start()
 
-    def _batch(self, version: str, more_waiting: Callable[[], object]) -> bool:
+    def _is_needed(self) -> bool:
+        with self.client.database.reading() as connection:
+            queues = {jobs.ACTIVE, *models.serving(connection)}
+            waiting = any(jobs.any_available(connection, queue) for queue in queues)
+            return waiting or passes.any_unfinished(connection)
+
+    def _two_at_a_time(self, until: float) -> None:
+        """While the network has one batch, the other is committed, claimed and decoded."""
+        stop = threading.Event()
+
+        def keep_stepping() -> None:
+            try:
+                while not stop.is_set() and time.monotonic() < until and self.step(alone=False):
+                    pass
+            finally:
+                stop.set()
+
+        with ThreadPoolExecutor(1, "batches") as pool:
+            other = pool.submit(keep_stepping)
+            keep_stepping()
+        other.result()
+
+    def _batch(self, version: str, alone: bool) -> bool:
         from worker.assessing.batches import assess_batch
 
         try:
-            claimed = assess_batch(self.client, self.models.assessor(version), more_waiting)
+            claimed = assess_batch(self.client, self.models.assessor(version), alone=alone)
         except (BundleError, DeviceError, StorageError):
             self.models.unload(version)
             self._failed_at[version] = time.time()

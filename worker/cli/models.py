@@ -69,7 +69,7 @@ def reprocess(
             return
         client.database.write(partial(passes.start, selection=selection))
         if client.settings.broker_url is None:
-            wait_for_reprocessing(client, sum(unseen.values()), here.step_if_needed)
+            wait_for_reprocessing(client, sum(unseen.values()), here.work_if_needed)
         elif client.ring() and wait:
             wait_for_reprocessing(client, sum(unseen.values()), None)
         else:

@@ -63,7 +63,7 @@ def run(paths: Sequence[Path], form: str, examples: bool, patience: float) -> No
         work = None
         if not client.settings.broker_url:
             (here := Worker(client)).models.warn_unless_active()
-            work = here.step_if_needed
+            work = here.work_if_needed
         case_ids, refused = _submit(client, paths)
         wait_for(client, case_ids, work, patience)
         print_worklist(client.worklist(), form)

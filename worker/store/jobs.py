@@ -5,11 +5,12 @@ job is simply available again, and the next claim replaces the token.
 """
 
 import uuid
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntEnum
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
@@ -19,7 +20,7 @@ from worker.store import models
 from worker.store.assessments import load_findings
 from worker.store.cases import load_cases
 from worker.store.database import now
-from worker.store.tables import jobs, passes
+from worker.store.tables import images, jobs, passes
 
 ACTIVE = ""
 """In the `shadow` column: the job is for whichever model is active when it is claimed."""
@@ -34,6 +35,7 @@ class Lane(IntEnum):
 
 
 is_live = (jobs.c.shadow == ACTIVE) & (jobs.c.lane <= Lane.LIVE.value)
+_IMAGES_OF_A_JOB = select(func.count()).where(images.c.case_id == jobs.c.case_id).label("images")
 
 
 @dataclass(frozen=True)
@@ -65,27 +67,31 @@ def new_job(case_id: str, lane: Lane, at: datetime, shadow: str = ACTIVE) -> dic
     return {"case_id": case_id, "shadow": shadow, "lane": lane.value, **untried}
 
 
-def claim(connection: Connection, version: str, most: int, lease: timedelta) -> list[Job]:
-    """The next jobs for this model, under one fresh token; none if it no longer serves.
+def claim(
+    connection: Connection, version: str, most: int, lease: timedelta, *, alone: bool = True
+) -> list[Job]:
+    """The next jobs, of `most` images in all, under one token; none unless this model serves.
 
     The attempt is counted here, so that an image which kills its worker is counted too. A job that
-    has been tried before goes alone, so that it cannot take batch-mates down a second time. A
-    batch is all live or all reprocessing, so that a referral does not wait for the archive.
+    has been tried before goes by itself, to a claimant that is `alone` in its process, so that it
+    cannot take others down a second time. A batch is all live or all reprocessing, so that a
+    referral does not wait for the archive.
     """
     if (role := models.serving(connection).get(version)) is None:
         return []
     at, shadow = now(connection), ACTIVE if role is models.Role.ACTIVE else version
     rows = connection.execute(
-        select(jobs.c.case_id, jobs.c.lane, jobs.c.attempts, jobs.c.delays)
+        select(jobs.c.case_id, jobs.c.lane, jobs.c.attempts, jobs.c.delays, _IMAGES_OF_A_JOB)
         .where(jobs.c.shadow == shadow, jobs.c.available_at <= at)
         .order_by(jobs.c.lane, jobs.c.queued_at)
         .limit(most)
         .with_for_update(skip_locked=True)
     ).all()
-    if not rows:
+    if not rows or (rows[0].attempts and not alone):
         return []
     last_lane = max(rows[0].lane, Lane.LIVE)
-    chosen = list(takewhile(lambda r: not r.attempts and r.lane <= last_lane, rows)) or rows[:1]
+    fitting = rows[: bisect_right([*accumulate(row.images for row in rows)], most)]
+    chosen = list(takewhile(lambda r: not r.attempts and r.lane <= last_lane, fitting)) or rows[:1]
     case_ids, token = [row.case_id for row in chosen], uuid.uuid4().hex
     connection.execute(
         update(jobs)
@@ -96,7 +102,7 @@ def claim(connection: Connection, version: str, most: int, lease: timedelta) -> 
     known = load_findings(connection, {i: case.revision for i, case in cases.items()}, version)
     return [
         Job(cases[i], version, shadow, attempts + 1, delays, token, known.get(i))
-        for i, _, attempts, delays in chosen
+        for i, _, attempts, delays, _ in chosen
     ]
 
 

@@ -1,10 +1,11 @@
 import shutil
+import time
 from datetime import timedelta
 from functools import partial
 
 import pytest
 
-from tests.builders import claim, give_role, invoke, jpeg
+from tests.builders import claim, count, execute, give_role, invoke, jpeg
 from triage.bundle import read_bundle
 from triage.errors import DeviceError
 from worker import logs
@@ -57,6 +58,33 @@ def test_an_image_that_keeps_breaking_the_batch_goes_to_a_person(
     logged = "".join(map(logs._Json().format, caplog.records))
     assert "RuntimeError" in logged
     assert "PATIENT" not in logged
+
+
+def test_a_backlog_goes_two_batches_at_a_time_and_a_suspect_case_by_itself(
+    client, assessor, monkeypatch
+):
+    give_role(client, assessor.bundle.version)
+    worker = Worker(Client(**dict(client.settings) | {"batch_size": 2}))
+    monkeypatch.setattr(worker.models, "assessor", lambda version: assessor)
+    for case_id in ("first", "suspect", *"ABCDEF"):
+        client.submit(case_id, [jpeg(), jpeg("bcc")])
+    execute(client, "UPDATE jobs SET attempts = 1 WHERE case_id = 'suspect'")
+    assess, in_hand, seen = batches._assess, set(), set()
+
+    def watch(client, assessor, claimed):
+        in_hand.add(case_id := claimed[0].case.case_id)
+        time.sleep(0.1)
+        seen.add(frozenset(in_hand))
+        in_hand.remove(case_id)
+        return assess(client, assessor, claimed)
+
+    monkeypatch.setattr(batches, "_assess", watch)
+    with worker.client:
+        while worker.work():
+            pass
+    assert count(client, "assessments") == 8
+    assert max(map(len, seen)) == 2
+    assert [cases for cases in seen if "suspect" in cases] == [{"suspect"}]
 
 
 def test_a_store_that_is_away_never_marks_an_image_as_bad(client, assessor, drain, tmp_path):

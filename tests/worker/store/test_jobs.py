@@ -2,7 +2,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from tests.builders import claim, findings, record
+from tests.builders import claim, findings, jpeg, record
 from worker.assessing.leases import renewing
 from worker.client import Referral
 
@@ -70,3 +70,10 @@ def test_assessing_a_closed_case_leaves_it_closed(client):
     claimed = claim(client)
     client.close_case("A")
     assert (record(client, claimed, {"A": findings()}), client.worklist()) == (1, [])
+
+
+def test_a_batch_is_measured_in_images_and_takes_one_case_however_large(client):
+    for case_id, images in {"A": 2, "B": 2, "C": 1, "D": 5}.items():
+        client.submit(case_id, [jpeg() + bytes(n) for n in range(images)])
+    batches = [ids(claim(client, most=3)) for _ in range(3)]
+    assert batches == [["A"], ["B", "C"], ["D"]]
