@@ -43,7 +43,7 @@ def waiting_times(connection: Connection, since: datetime) -> dict[str, Entry]:
 def agreement(connection: Connection, since: datetime) -> list[Entry]:
     """How each model had placed the cases, against what readers and histology then found."""
 
-    def against(name: str, truth: ColumnElement[str]) -> list[Entry]:
+    def against(name: str, truth: ColumnElement[str], stands: ColumnElement[bool]) -> list[Entry]:
         cancer, melanoma = truth.in_(_CANCERS), truth == Diagnosis.MELANOMA
         routine = reviews.c.priority == Priority.ROUTINE
         tallies = {
@@ -60,12 +60,19 @@ def agreement(connection: Connection, since: datetime) -> list[Entry]:
             connection,
             select(reviews.c.model_version, literal(name).label("against"))
             .add_columns(*(_count(test).label(label) for label, test in tallies.items()))
-            .join(cases, (cases.c.case_id == reviews.c.case_id) & latest_review)
+            .where(stands)
             .where(reviews.c.at >= since, truth.is_not(None), reviews.c.model_version.is_not(None))
             .group_by(reviews.c.model_version),
         )
 
-    found = against("readers", reviews.c.diagnosis) + against("histology", cases.c.histology)
+    # Asking the cases which review is their latest would read the whole archive.
+    later = reviews.alias()
+    replaced = select(later.c.id).where(
+        later.c.case_id == reviews.c.case_id, later.c.id > reviews.c.id, later.c.at >= since
+    )
+    found = against("readers", reviews.c.diagnosis, ~replaced.exists())
+    of_its_case = (cases.c.case_id == reviews.c.case_id) & latest_review
+    found += against("histology", cases.c.histology, of_its_case)
     return sorted(found, key=lambda row: row["model_version"])
 
 

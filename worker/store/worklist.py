@@ -37,13 +37,21 @@ _REVIEW = [
 def read_worklist(
     connection: Connection, limit: int | None = None, offset: int = 0, sender: str | None = None
 ) -> list[Entry]:
-    query = select(worklist).order_by(worklist.c.rank).limit(limit).offset(offset or None)
+    query = select(worklist.c.rank, worklist.c.case_id).order_by(worklist.c.rank)
     if sender:
         theirs = select(cases.c.case_id).where(
             cases.c.sender == sender, cases.c.closed_at.is_(None)
         )
         query = query.where(worklist.c.case_id.in_(theirs))
-    return entries(connection, query)
+    # Ranked first and filled in afterwards, so that a page does not sort every case's findings.
+    page = query.limit(limit).offset(offset or None).subquery()
+    return entries(
+        connection,
+        select(page.c.rank, *listed_columns)
+        .join_from(page, cases, cases.c.case_id == page.c.case_id)
+        .outerjoin(assessments, current_assessment)
+        .order_by(page.c.rank),
+    )
 
 
 def read_second_looks(connection: Connection) -> list[Entry]:
