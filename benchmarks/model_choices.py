@@ -15,6 +15,7 @@ from benchmarks.harness import heading, row, seconds
 from triage.bundle import read_bundle
 from triage.colour import cooccurrence
 from triage.colour.quantisation import centres_of, paint, quantise
+from triage.evaluation.placements import place
 from triage.evaluation.results import by_labeller, risk_results
 from triage.evaluation.samples import pattern_samples
 from triage.learning.calibrating import UNCALIBRATED
@@ -22,7 +23,7 @@ from triage.learning.dataset import Split, in_split, read_labelled_folder
 from triage.learning.fitting import fit_network
 from triage.learning.pixels import read_pixels
 from triage.learning.recipe import Recipe, Round
-from triage.learning.scoring import arrivals, score_images
+from triage.learning.scoring import arrivals, by_case, score_images
 from triage.network.devices import choose_device
 from triage.network.running import load_runner
 from triage.network.torch_runner import TorchRunner, load_network
@@ -55,6 +56,7 @@ def _report(name, run, images, side, calibration=BUNDLE.description.calibration)
     aucs = [np.mean([roc_auc_score(sample.truth, sample.score) for sample in patterns])]
     aucs += [risks[form][source][risk].performance.auc.value for form, source, risk in COLUMNS]
     row(name, *(f"{auc:.4f}" for auc in aucs), 1000 * taken / len(images))
+    return scored
 
 
 def backbones(training, validation):
@@ -77,9 +79,23 @@ def sizes(_, validation):
 
 def precision(_, validation):
     _heading("Arithmetic")
-    side = BUNDLE.description.side
-    _report("float32", TorchRunner(load_network(BUNDLE, DEVICE), float32=True), validation, side)
-    _report("the default", load_runner(BUNDLE), validation, side)
+    side, calibration = BUNDLE.description.side, BUNDLE.description.calibration
+    runners = {
+        "float32": TorchRunner(load_network(BUNDLE, DEVICE), float32=True),
+        "the default": load_runner(BUNDLE),
+    }
+    exact, fast = (
+        [
+            (case[0].label.diagnosis, place(case, calibration)[1].priority)
+            for case in by_case(scored)
+        ]
+        for scored in (_report(n, r, validation, side) for n, r in runners.items())
+    )
+    moved = sum(one != other for one, other in zip(exact, fast, strict=True))
+    print(f"\n{moved} of {len(exact)} cases get another priority.")
+    for name, placed in zip(runners, (exact, fast), strict=True):
+        missed = [d for d, priority in placed if d.malignant and priority == "routine"]
+        print(f"Cancers in routine, {name}:", *missed)
 
 
 def branches(_, validation):

@@ -15,8 +15,7 @@ from triage.cores import CORES
 from triage.errors import BundleError
 from triage.network.running import ImageLogits
 
-# Seven bits: without VNNI, x86 adds pairs of 8-bit products in 16 bits, which eight can overflow.
-_LARGEST_INT = 63
+_LARGEST_INT = 127
 
 
 class OnnxRunner:
@@ -31,6 +30,8 @@ class OnnxRunner:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
+        # Without VNNI, x86's fastest kernel adds pairs of products in 16 bits, which overflow.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         # The session reads these where they lie, so they must outlive it.
         self._weights = {
             name: onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(value))

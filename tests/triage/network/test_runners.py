@@ -15,7 +15,7 @@ def test_eight_bits_agree_with_float32_and_report_to_nobody(assessor):
     pixels = [assessor.prepare(jpeg(kind)).picture.pixels for kind in ("mole", "bcc")]
     exact = TorchRunner(load_network(assessor.bundle, torch.device("cpu")), float32=True)
     for fast, slow in zip(assessor.run(pixels), exact(pixels), strict=True):
-        assert np.abs(fast.diagnoses - slow.diagnoses).mean() < 0.3
+        assert np.abs(fast.diagnoses - slow.diagnoses).mean() < 0.2
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
