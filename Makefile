@@ -11,11 +11,12 @@ test: .venv/installed
 	@scripts/install-servers.sh tests >&2
 	$(BIN)/pytest
 
-## Time everything; PARTS names some of it, and IMAGES a manifest of real referrals.
+## Time everything, or the PARTS named. IMAGES is a manifest, and LESIONS a labelled folder.
 benchmarks: .venv/installed
 	@scripts/install-servers.sh >&2
 	@$(BIN)/pip install --quiet --editable ".[benchmarks]" >&2
-	$(BIN)/python -m benchmarks $(PARTS) $(if $(IMAGES),--images "$$IMAGES")
+	$(BIN)/python -m benchmarks $(PARTS) $(if $(IMAGES),--images "$$IMAGES") \
+		$(if $(LESIONS),--lesions "$$LESIONS")
 
 lint: .venv/installed
 	$(BIN)/ruff check .

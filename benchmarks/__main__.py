@@ -1,27 +1,35 @@
-"""python -m benchmarks [PART...] [--images MANIFEST]: prints Markdown tables of timings."""
+"""python -m benchmarks [PART...]: prints Markdown tables of timings."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import click
 
-from benchmarks import archive, interfaces, side_by_side
+from benchmarks import archive, commands, learning, queueing, side_by_side
 from benchmarks.workloads import originals
 
-PARTS = {"side-by-side": side_by_side, "interfaces": interfaces, "archive": archive}
+PARTS = {
+    "side-by-side": side_by_side,
+    "queue": queueing,
+    "commands": commands,
+    "archive": archive,
+    "learning": learning,
+}
 
 
 @click.command()
 @click.argument("parts", type=click.Choice(list(PARTS)), nargs=-1)
 @click.option("--images", type=Path, metavar="MANIFEST", help="Real referrals. Else drawn ones.")
-def main(parts, images):
-    for name in [
-        name for name in os.environ if name.startswith("TRIAGE_") and name != "TRIAGE_DEVICE"
-    ]:
-        del os.environ[name]
+@click.option("--lesions", type=Path, metavar="FOLDER", help="A labelled folder, for `learning`.")
+def main(parts, images, lesions):
+    for name in set(os.environ) - {"TRIAGE_DEVICE", "TRIAGE_PROCESSES"}:
+        if name.startswith("TRIAGE_"):
+            del os.environ[name]
+    files = cache(lambda: originals(images))
     for name in parts or PARTS:
         print(f"\n## {name}\n", flush=True)
-        PARTS[name].run(originals(images))
+        PARTS[name].run(lesions if name == "learning" else files())
 
 
 if __name__ == "__main__":

@@ -15,15 +15,14 @@ from benchmarks.harness import (
     hospital,
     p95,
     peak_gigabytes,
+    review,
     row,
     running,
-    scalar,
     seconds,
 )
 from benchmarks.workloads import referrals
 from scripts.servers import free_port
 from worker.accounts import issue_token
-from worker.reading import reviewing
 from worker.store import accounts, tables
 
 SIZES = (100_000, 1_000_000)
@@ -47,7 +46,7 @@ def run(images):
         with running("worker"):
             assess(client, originals)
         for referral in originals:
-            _review(client, referral.case_id)
+            review(client, referral.case_id)
         for first, last in zip((0, *SIZES), SIZES, strict=False):
             _grow(client, first, last)
             heading(f"{last:,} cases, {last // 100:,} open", "Seconds")
@@ -55,13 +54,7 @@ def run(images):
             print()
         heading(f"{SIZES[-1]:,} cases", "Seconds, p95")
         _pages(client, images)
-        _reprocessing(client, images)
-
-
-def _review(client, case_id):
-    seen = reviewing.AsSeen(case_id, 1)
-    decision = reviewing.Decision(reviewing.Action.CLINIC, reviewing.Diagnosis.NEVUS)
-    client.database.write(lambda c: reviewing.decide(c, seen, decision, "ada", client.settings))
+        _commands()
 
 
 def _grow(client, first, last):
@@ -122,12 +115,12 @@ def _served(client):
 
 
 def _pages(client, images):
-    chance = random.Random(0)
+    unused = iter(random.Random(0).sample(range(1, SIZES[-1] // 100), 2000))
     with _served(client) as http:
 
         def timed(method, path, repeats=20, **options):
             def request():
-                case_id = f"C{100 * chance.randint(1, SIZES[-1] // 100)}"
+                case_id = f"C{100 * next(unused)}"
                 answer = http.request(method, path.replace("ID", case_id), **options)
                 assert answer.status_code < 400, path
 
@@ -143,32 +136,24 @@ def _pages(client, images):
             "?view=closed&search=ID",
         ):
             timed("GET", f"/{path}")
+        timed("GET", "/cases/ID/report")
         for path in ("", "/thumbnail", "/quantised"):
             timed("GET", f"/cases/ID/images/1{path}")
         for path in ("/api/worklist", "/api/cases/ID", "/api/cases/ID/report", "/api/feed"):
             timed("GET", path)
-        for path in ("/monitoring", "/audit", "/metrics"):
+        for path in ("/monitoring", "/audit", "/metrics", "/login", "/healthz"):
             timed("GET", path, 5)
         timed("POST", "/next")
-        timed("POST", "/cases/ID/skip")
+        for path in ("claim", "skip"):
+            timed("POST", f"/cases/ID/{path}")
+        timed("POST", "/cases/ID/histology", data={"histology": "nevus"})
+        timed("POST", "/cases/ID/decision", data={"revision": 1, "action": "clinic"})
+        timed("POST", "/api/cases/ID/close")
         timed(
             "POST", "/api/cases", data={"case_id": "new"}, files={"image": images["dermoscopic"][0]}
         )
 
 
-def _reprocessing(client, images):
-    unseen = "UPDATE cases SET checked_by = NULL WHERE closed_at IS NULL"
-    for statement in (
-        unseen,
-        "UPDATE cases SET revision = 2 WHERE closed_at IS NULL AND case_id LIKE 'C%'",
-    ):
-        client.database.write(lambda c, statement=statement: c.execute(text(statement)))
-    with running("worker"):
-        row("`reprocess`, until it is queued (one run)", seconds(command, "reprocess"))
-        while not scalar(client, "SELECT 1 FROM jobs WHERE lane = 2 LIMIT 1"):
-            time.sleep(0.1)
-        waits = []
-        for referral in referrals(images, ["dermoscopic"], 20):
-            time.sleep(random.uniform(0, 0.4))
-            waits.append(seconds(assess, client, [referral], 0.02))
-        row("A live case during reprocessing, submission to row", p95(waits))
+def _commands():
+    for line in ("worklist", "worklist --limit 20", "show C100", "models", "reprocess --dry-run"):
+        row(f"`{line}` (one run)", seconds(command, *line.split()))

@@ -16,23 +16,29 @@ from sqlalchemy import text
 
 from scripts.servers import Postgres, Redis
 from worker.client import Client
+from worker.reading import reviewing
 
 COMMAND = [sys.executable, "-m", "worker"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
+def with_settings(**settings):
+    return patch.dict(os.environ, settings)
+
+
 @contextmanager
-def hospital():
+def hospital(broker=True):
     """A client of a new Postgres and Redis, whose settings every process then inherits."""
     with ExitStack() as stack:
         settings = {"TRIAGE_DATA_DIR": stack.enter_context(tempfile.TemporaryDirectory())}
-        for name, kind in (("TRIAGE_DATABASE_URL", Postgres), ("TRIAGE_BROKER_URL", Redis)):
+        servers = [("TRIAGE_DATABASE_URL", Postgres), ("TRIAGE_BROKER_URL", Redis)]
+        for name, kind in servers[: 1 + broker]:
             server = kind(Path(tempfile.mkdtemp()))
             stack.callback(shutil.rmtree, server.folder)
             server.start()
             stack.callback(server.stop)
             settings[name] = server.url()
-        stack.enter_context(patch.dict(os.environ, settings))
+        stack.enter_context(with_settings(**settings))
         command("migrate")
         yield stack.enter_context(Client())
 
@@ -73,6 +79,12 @@ def assess(client, referrals, pause=0.05):
         list(client.submit_many(referrals[start : start + 32]))
     while scalar(client, "SELECT 1 FROM jobs WHERE shadow = '' AND lane < 2 LIMIT 1"):
         time.sleep(pause)
+
+
+def review(client, case_id):
+    seen = reviewing.AsSeen(case_id, 1)
+    decision = reviewing.Decision(reviewing.Action.CLINIC, reviewing.Diagnosis.NEVUS)
+    client.database.write(lambda c: reviewing.decide(c, seen, decision, "ada", client.settings))
 
 
 def peak_gigabytes(process):

@@ -1,5 +1,6 @@
 """The paper's pipeline (A), a model server (B), the whole service (C) and its network alone (D)."""
 
+import statistics
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,21 +10,16 @@ from functools import partial
 import httpx
 
 from benchmarks.harness import assess, heading, hospital, row, running, seconds
-from benchmarks.workloads import referrals
+from benchmarks.workloads import WORKLOADS, referrals
 from scripts.servers import free_port
 from triage.bundle import read_bundle
 from triage.cores import CORES
 from triage.images.decoding import decode
 from triage.network.running import load_runner
 
-WORKLOADS = {
-    "600 x 450": ["dermoscopic"],
-    "12 megapixels": ["phone"],
-    "Paired cases": ["dermoscopic", "clinical"],
-}
 SERVER_SETTINGS = [(8, 1), (1, CORES), (4, CORES)]
 """Batch size and workers. The best one counts, for each workload."""
-_SECONDS_EACH = 8
+_SECONDS_EACH, _RUNS = 8, 3
 
 
 def run(images):
@@ -35,14 +31,14 @@ def run(images):
         ]
 
     def rates(prepare):
-        """Images a second for each workload. A first short run warms up, and sizes the second."""
+        """Median images a second for each workload. A short run warms up, and sizes the rest."""
         found = []
         for kinds in WORKLOADS.values():
-            count = 2 * CORES
-            for _ in range(2):
-                rate = count / seconds(prepare(kinds, count))
-                count = 2 * max(CORES, round(rate * _SECONDS_EACH / 2))
-            found.append(rate)
+            count, runs = 4 * CORES, []
+            for _ in range(1 + _RUNS):
+                runs.append(count / seconds(prepare(kinds, count)))
+                count = 2 * max(CORES, round(runs[-1] * _SECONDS_EACH / 2))
+            found.append(statistics.median(runs[1:]))
         return found
 
     def each(work, mapper=map):
@@ -61,7 +57,7 @@ def run(images):
     bundle = read_bundle()
     network, side = load_runner(bundle, device), bundle.description.side
     pixels = decode(images["dermoscopic"][0], side).pixels
-    d = rates(lambda _, count: lambda: list(network([pixels] * count)))
+    d = rates(lambda _, count: lambda: network([pixels] * count))
     a = rates(each(paper_pipeline(device)))
 
     served = {}

@@ -11,6 +11,12 @@ from triage.images.drawings import KINDS, draw_lesion
 from worker.client import Attachment, Referral
 from worker.intake.manifest import read_manifest
 
+WORKLOADS = {
+    "600 x 450": ["dermoscopic"],
+    "12 megapixels": ["phone"],
+    "Paired cases": ["dermoscopic", "clinical"],
+}
+
 
 def originals(manifest):
     """600 x 450 JPEGs by modality, and 12-megapixel phone pictures made from the photographs."""

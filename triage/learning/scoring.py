@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -10,7 +11,9 @@ from tqdm import tqdm
 
 from triage.arrays import Pixels
 from triage.calibration import Calibration, Form
+from triage.cores import CORES
 from triage.findings import Findings, ImageFindings
+from triage.images.decoding import Picture
 from triage.images.modality import Modality
 from triage.images.quality import Flaw, flaw_in, refusal
 from triage.learning.dataset import LabelledImage
@@ -47,12 +50,16 @@ def score_images(
     change: Callable[[Pixels], Pixels] = np.asarray,
     title: str = "Scoring",
 ) -> list[ScoredImage]:
+    def read(image: LabelledImage) -> Picture:
+        picture = read_picture(image, side)
+        return replace(picture, pixels=change(picture.pixels))
+
     scored: list[ScoredImage] = []
-    with tqdm(desc=title, total=len(images), unit="image", mininterval=1) as bar:
+    bar = tqdm(desc=title, total=len(images), unit="image", mininterval=1)
+    with bar, ThreadPoolExecutor(CORES) as pool:
         for start in range(0, len(images), _IMAGES_IN_MEMORY):
             batch = images[start : start + _IMAGES_IN_MEMORY]
-            pictures = [read_picture(image, side) for image in batch]
-            pictures = [replace(picture, pixels=change(picture.pixels)) for picture in pictures]
+            pictures = list(pool.map(read, batch))
             logits = run([picture.pixels for picture in pictures])
             scored += map(ScoredImage, batch, logits, map(flaw_in, pictures))
             bar.update(len(batch))

@@ -38,10 +38,10 @@ def train(folder: Path, out: Path, recipe: Recipe, work: Path, device: str = "au
     require_files(training + validation)
 
     network = fit_network(training, recipe, choose_device(device), work)
-    return finish(network, training, validation, recipe, out)
+    return _finish(network, training, validation, recipe, out)
 
 
-def finish(
+def _finish(
     network: LesionNetwork,
     training: Sequence[LabelledImage],
     validation: Sequence[LabelledImage],

@@ -1,0 +1,24 @@
+"""`bcc-triage`, with a network that runs once for each picture and then repeats its answer.
+
+What is left is all that a GPU would not take over.
+"""
+
+from triage import assessor
+from triage.network.running import load_runner
+from worker.cli import main
+
+
+def load_replayer(bundle, device):
+    run, answers = load_runner(bundle, device), {}
+
+    def answer(pixels):
+        if (key := pixels[::16, ::16].tobytes()) not in answers:
+            (answers[key],) = run([pixels])
+        return answers[key]
+
+    return lambda images: list(map(answer, images))
+
+
+if __name__ == "__main__":
+    assessor.load_runner = load_replayer
+    main()
