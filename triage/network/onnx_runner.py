@@ -16,6 +16,10 @@ from triage.errors import BundleError
 from triage.network.running import ImageLogits
 
 _LARGEST_INT = 127
+_ONE_PRODUCT = """
+    <ir_version: 10, opset_import: ["": 20]>
+    product (uint8[16, 16] a, int8[16, 16] b) => (int32[16, 16] c) { c = MatMulInteger(a, b) }
+"""
 
 
 class OnnxRunner:
@@ -30,8 +34,8 @@ class OnnxRunner:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        # Without VNNI, x86's fastest kernel adds pairs of products in 16 bits, which overflow.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        if _overflows():
+            options.add_session_config_entry("session.x64quantprecision", "1")
         # The session reads these where they lie, so they must outlive it.
         self._weights = {
             name: onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(value))
@@ -52,6 +56,16 @@ class OnnxRunner:
     def _run(self, pixels: Pixels) -> ImageLogits:
         planes = np.ascontiguousarray(pixels.transpose(2, 0, 1)[None])
         return ImageLogits(*(output[0] for output in self._session.run(None, {"pixels": planes})))
+
+
+def _overflows() -> bool:
+    """Without VNNI, x86's fastest kernel adds pairs of products in 16 bits. The cure is slower."""
+    import onnxruntime
+
+    model = onnx.parser.parse_model(_ONE_PRODUCT).SerializeToString()
+    session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
+    factors = {"a": np.full((16, 16), 255, np.uint8), "b": np.full((16, 16), 127, np.int8)}
+    return bool((session.run(None, factors)[0] != 16 * 255 * 127).any())
 
 
 def _weights_for(
