@@ -55,7 +55,7 @@ def worker() -> None:
     """Assess waiting cases until stopped, on the GPU if there is one.
 
     With TRIAGE_BROKER_URL it is a Celery worker; without, it polls the database and keeps the
-    nightly timetable. SIGTERM lets the batch in hand finish.
+    nightly timetable. SIGTERM lets the batches in hand finish.
     """
     from worker.assessing.loaded_models import LoadedModels, check_device
     from worker.client import Client

@@ -21,7 +21,7 @@ _WORK_FOR_EACH_COUNT = 20
 def wait_for(
     client: Client, case_ids: set[str], work: Callable[[], bool] | None, patience: float
 ) -> None:
-    """`work` assesses one batch here and says whether there was one; None leaves it to workers."""
+    """`work` assesses some here and says whether there were any; None leaves it to workers."""
     queue, pause = _queued(client)
     if not (left := len(queue & case_ids)):
         return
