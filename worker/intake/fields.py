@@ -72,6 +72,10 @@ def read_modality(text: str | None) -> Modality | None:
     return Modality(known) if known else None
 
 
+def means_yes(text: str) -> bool:
+    return _ANSWERS.get(keyword(text)) == "yes" or _is_a_mark(text)
+
+
 def read_details(referral: Referral, now: datetime) -> Details:
     """Where a case's rows disagree, the reading that gets it seen sooner wins."""
     problems = dict(referral.problems)

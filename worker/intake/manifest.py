@@ -8,7 +8,7 @@ from pathlib import Path
 from triage.csv_tables import Row, is_given, keyword, read_table
 from worker.errors import ReferralError
 from worker.intake.dates import order_shown_by
-from worker.intake.fields import CONTEXT_FIELDS, read_case_id
+from worker.intake.fields import CONTEXT_FIELDS, means_yes, read_case_id
 from worker.intake.referrals import Attachment, DateOrder, Referral, Remark
 
 _REQUIRED = ("case_id", "image")
@@ -25,7 +25,6 @@ _HEADINGS = {
     "referred_at": r"referred_?(at|on)|referral_?date|date_referred",
 }
 _ANOTHER_IMAGE = re.compile(r"image_?\d+")
-_YES = {"yes", "y", "true", "urgent", "1"}
 
 
 def read_manifest(path: Path) -> Iterator[Referral | Remark]:
@@ -101,7 +100,7 @@ def _referral(path: Path, rows: Sequence[Row], order: DateOrder | None) -> Refer
     if slipped := [row for row in rows if row.spill or _swallows_rows(row)]:
         problems["row"] = "Its row did not fit the columns, so its details may have slipped."
         cells = [cell for row in slipped for cell in (*row.cells.values(), *row.spill)[2:]]
-        if "referrer_urgent" in rows[0].cells and _YES.intersection(map(keyword, cells)):
+        if "referrer_urgent" in rows[0].cells and any(map(means_yes, cells)):
             fields.append({"referrer_urgent": "yes"})
     origin = f"{path}, line {rows[0].line}"
     return Referral(

@@ -58,8 +58,9 @@ def test_a_bad_path_does_not_stop_the_good_ones(tmp_path):
     assert ([referral.case_id for referral in referrals], len(refusals)) == (["a"], 3)
 
 
-def test_a_slipped_row_keeps_its_urgency(tmp_path):
-    write(tmp_path, {"m.csv": "case_id,image,site,referrer_urgent\nA,a.jpg,left,,yes\n"})
+@pytest.mark.parametrize("mark", ["yes", "X", "1.0", "!"])
+def test_a_slipped_row_keeps_its_urgency(tmp_path, mark):
+    write(tmp_path, {"m.csv": f"case_id,image,site,referrer_urgent\nA,a.jpg,left,,{mark}\n"})
     assert {"referrer_urgent": "yes"} in read(tmp_path / "m.csv")[0][0].rows
 
 
