@@ -13,7 +13,7 @@ from triage.colour.quantisation import main_colours
 from triage.context import Context
 from triage.dermoscopy.evidence import evidence_map
 from triage.dermoscopy.patterns import Pattern
-from triage.errors import DeviceError, UnreadableImageError
+from triage.errors import DeviceError, UnreadableImageError, cause_of
 from triage.findings import Findings, ImageFindings
 from triage.images.decoding import Picture, decode, decode_mask
 from triage.images.modality import Modality
@@ -78,8 +78,7 @@ class Assessor:
             return self.run(images)
         # Every picture has the same shape by now, so none of them can be the cause.
         except Exception as error:
-            cause = str(error).partition("\n")[0] or type(error).__name__
-            raise DeviceError(f"the network could not run: {cause}") from error
+            raise DeviceError(f"the network could not run: {cause_of(error)}") from error
 
     def _read(self, image: PreparedImage, logits: ImageLogits | None) -> ImageFindings:
         calibration = self.bundle.description.calibration

@@ -28,3 +28,8 @@ class BundleError(TriageError):
 
 class DeviceError(TriageError):
     """The device that was asked for cannot run the network. It says nothing about the images."""
+
+
+def cause_of(error: BaseException) -> str:
+    """Its first line. Later ones are a trace, or quote the data."""
+    return str(error).partition("\n")[0] or type(error).__name__

@@ -19,14 +19,16 @@ class Doorbell:
         self._url = broker_url
 
     def ring(self) -> bool:
-        """Tries once, and says whether the broker took the message."""
+        """Tries once, and says whether the broker now holds a ring."""
         try:
             with self._app.connection_for_write(
                 self._url, transport_options=_ONE_QUICK_TRY
             ) as connection:
-                self._app.send_task(
-                    TASK, queue=QUEUE, connection=connection, retry=False, ignore_result=True
-                )
+                # Whoever answers a ring that is still waiting will find this work too.
+                if not connection.default_channel.queue_declare(QUEUE).message_count:
+                    self._app.send_task(
+                        TASK, queue=QUEUE, connection=connection, retry=False, ignore_result=True
+                    )
         except (KombuError, RedisError, OSError) as error:
             _log.warning(
                 "broker_unreachable", extra={"cause": f"{error}; the next sweep finds the work"}

@@ -94,8 +94,9 @@ def test_sigterm_finishes_the_batch_in_hand(service, hospital):
     assert (worker.wait(60), count(hospital, "assessments")) == (0, 16)
 
 
-def test_a_message_says_nothing_about_the_case(hospital, redis):
-    hospital.submit("SECRET", jpeg(), patient_id="SECRET")
+def test_a_message_says_nothing_about_the_case_and_rings_do_not_pile_up(hospital, redis):
+    for case_id in ("SECRET", "ANOTHER"):
+        hospital.submit(case_id, jpeg(), patient_id="SECRET")
     with Redis.from_url(redis.url()) as broker:
         (message,) = broker.lrange(QUEUE, 0, -1)
     headers = json.loads(message)["headers"]

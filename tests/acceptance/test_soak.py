@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
+from celery import Celery
 from redis import Redis
 
 from scripts.servers import Postgres
@@ -17,6 +18,7 @@ from tests.builders import count, invoke, jpeg, wait_until
 from tests.conftest import running
 from triage.errors import TriageError
 from worker.client import Attachment, Client, Referral
+from worker.doorbell import QUEUE, TASK
 
 CASES = int(os.environ.get("SOAK_CASES", 400))
 FAULTS = int(os.environ.get("SOAK_FAULTS", 9))
@@ -63,8 +65,9 @@ class Faults:
         self.redis.start()
 
     def deliver_messages_again(self):
-        for _ in range(20):
-            self.client.ring()
+        with Celery(broker=self.redis.url(), set_as_current=False) as app:
+            for _ in range(20):
+                app.send_task(TASK, queue=QUEUE, ignore_result=True)
 
     def crash_postgres(self):
         self.postgres.stop("immediate")

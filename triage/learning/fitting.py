@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from tqdm import tqdm
 
-from triage.errors import BundleError
+from triage.errors import BundleError, cause_of
 from triage.learning.augmentation import augment
 from triage.learning.dataset import LabelledImage
 from triage.learning.pixels import cache_pixels
@@ -37,8 +37,9 @@ def fit_network(
             recipe.backbone, pretrained=recipe.pretrained, drop_path=recipe.drop_path
         )
     except (RuntimeError, OSError) as error:
-        cause = str(error).partition("\n")[0]
-        raise BundleError(f"cannot get the backbone {recipe.backbone}: {cause}") from error
+        raise BundleError(
+            f"cannot get the backbone {recipe.backbone}: {cause_of(error)}"
+        ) from error
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     pixels = cache_pixels(images, recipe.side * 5 // 4, work / f"{run}.npy")
     for number, cycle in enumerate(recipe.rounds):

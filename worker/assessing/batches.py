@@ -1,6 +1,7 @@
 """One batch: claim jobs, assess them together, commit those that are still ours."""
 
 import logging
+import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,8 @@ from worker.store import jobs
 MAX_ATTEMPTS = 4
 _FIRST_BACKOFF, _LONGEST_BACKOFF = timedelta(seconds=1), timedelta(minutes=1)
 _PAUSES_FOR_THE_DATABASE = (0.5, 1, 2, 4, 8, 15)
+# One thread would skip the rows that the other has locked only to look at, and take later ones.
+_CLAIMING = threading.Lock()
 
 _log = logging.getLogger(__name__)
 
@@ -30,9 +33,10 @@ def assess_batch(client: Client, assessor: Assessor, *, alone: bool = True) -> i
     """Returns the number of jobs claimed. `alone` is False if this process may hold others."""
     settings, database = client.settings, client.database
     lease, version = timedelta(seconds=settings.lease_seconds), assessor.bundle.version
-    claimed = database.write(
-        partial(jobs.claim, version=version, most=settings.batch_size, lease=lease, alone=alone)
-    )
+    with _CLAIMING:
+        claimed = database.write(
+            partial(jobs.claim, version=version, most=settings.batch_size, lease=lease, alone=alone)
+        )
     if not claimed:
         return 0
     if claimed[0].attempts > MAX_ATTEMPTS:
@@ -56,7 +60,8 @@ def assess_batch(client: Client, assessor: Assessor, *, alone: bool = True) -> i
         _log.exception("batch_failed")
         delay = _backoff(claimed[0].attempts - 1)
         database.write(partial(jobs.put_back, held=claimed, delay=delay, blame=True))
-    except (KeyboardInterrupt, SystemExit):
+    # Not SystemExit, which is how Celery ends a batch that hangs. That attempt must count.
+    except KeyboardInterrupt:
         database.write(partial(jobs.put_back, held=claimed, delay=timedelta(0), blame=False))
         raise
     return len(claimed)

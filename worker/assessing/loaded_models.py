@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from triage.bundle import Bundle, read_bundle
+from triage.errors import DeviceError, TriageError, cause_of
 from worker.client import Client
 from worker.store import models
 from worker.store.bundles import get_bundle, put_bundle
@@ -77,7 +78,15 @@ def register(client: Client, bundle: Bundle) -> str:
 def load(bundle: Bundle, device: str) -> "Assessor":
     from triage.assessor import Assessor
 
-    assessor = Assessor(bundle, device)
+    try:
+        assessor = Assessor(bundle, device)
+    except TriageError:
+        raise
+    # Such as a GPU with no room for it. No case is involved yet, so the text is safe to log.
+    except Exception as error:
+        raise DeviceError(
+            f"model {bundle.version} could not be loaded: {cause_of(error)}"
+        ) from error
     _log.info("model_loaded", extra={"model": bundle.version, "device": device})
     return assessor
 

@@ -92,7 +92,7 @@ class Worker:
         with ThreadPoolExecutor(1, "batches") as pool:
             other = pool.submit(keep_stepping)
             keep_stepping()
-        other.result()
+            other.result()
 
     def _batch(self, version: str, alone: bool) -> bool:
         from worker.assessing.batches import assess_batch

@@ -153,6 +153,7 @@ def rollback() -> None:
     with Client() as client:
         _stored(client, client.database.read(models.predecessor))
         version = client.database.write(partial(models.roll_back, actor=local_user()))
+        client.ring()
     tell(f"Model {version} is active again. {_NEXT}")
 
 

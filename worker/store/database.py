@@ -24,6 +24,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
+from triage.errors import cause_of
 from worker.errors import DatabaseError
 
 Entry = dict[str, Any]
@@ -92,8 +93,7 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            # Later lines quote the row, which is patient data.
-            cause = str(error.orig).partition("\n")[0]
+            cause = cause_of(error.orig or error)
             raise DatabaseError(f"cannot use the database {self.name}: {cause}") from None
 
 

@@ -11,7 +11,7 @@ from triage.records import Record
 from worker.cases import Status
 from worker.store import models
 from worker.store.database import insert_or_ignore, now
-from worker.store.jobs import ACTIVE, Lane, new_job, reprocessing_left
+from worker.store.jobs import ACTIVE, Lane, new_job
 from worker.store.tables import assessments, cases, jobs, passes
 
 PAGE = 500
@@ -55,12 +55,15 @@ def queue_next_page(connection: Connection) -> bool:
     open_first = passes.c.selection["open_only"].as_boolean().desc()
     waiting = select(passes).order_by(open_first, passes.c.id).limit(1)
     own = connection.execute(waiting.with_for_update(skip_locked=True)).first()
-    if own is None or reprocessing_left(connection)[0] >= _MOST_QUEUED:
+    if own is None or _is_full(connection, ACTIVE):
         return False
     selection, at = Selection.model_validate(own.selection), now(connection)
     few = selection.open_only or selection.case_ids
     reached = end = own.last if few else min(own.last, own.reached + _CASES_LOOKED_AT)
     for shadow, unseen in _needs(connection).values():
+        # A shadow that cannot run must not hold the pass up. The next pass finds what it missed.
+        if shadow != ACTIVE and _is_full(connection, shadow):
+            continue
         page = connection.execute(
             select(cases.c.arrival, cases.c.case_id)
             .where(
@@ -78,6 +81,11 @@ def queue_next_page(connection: Connection) -> bool:
     step = delete(passes) if reached == own.last else update(passes).values(reached=reached)
     connection.execute(step.where(passes.c.id == own.id))
     return True
+
+
+def _is_full(connection: Connection, shadow: str) -> bool:
+    queued = (jobs.c.shadow == shadow) & (jobs.c.lane == Lane.REPROCESSING.value)
+    return (connection.scalar(select(func.count()).where(queued)) or 0) >= _MOST_QUEUED
 
 
 def _needs(connection: Connection) -> dict[str, tuple[str, ColumnElement[bool]]]:

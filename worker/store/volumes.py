@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from triage.errors import cause_of
 from worker.errors import StorageError
 
 _S3_PATIENCE = {"connect_timeout": 5, "read_timeout": 20, "retries": {"max_attempts": 1}}
@@ -105,8 +106,7 @@ class Bucket:
             yield
         # s3fs turns some of botocore's and aiohttp's errors into OSError, and passes the rest on.
         except Exception as error:
-            cause = str(error).partition("\n")[0] or type(error).__name__
-            raise StorageError(f"cannot {doing} {self.url}: {cause}") from error
+            raise StorageError(f"cannot {doing} {self.url}: {cause_of(error)}") from error
 
 
 def _make_folder(folder: Path) -> None:

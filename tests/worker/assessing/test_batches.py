@@ -1,19 +1,12 @@
-import shutil
-import time
 from datetime import timedelta
-from functools import partial
 
 import pytest
 
-from tests.builders import claim, count, execute, give_role, invoke, jpeg
-from triage.bundle import read_bundle
+from tests.builders import claim, count, give_role, jpeg
 from triage.errors import DeviceError
 from worker import logs
 from worker.assessing import batches
-from worker.assessing.working import Worker
-from worker.client import Client
 from worker.errors import DatabaseError
-from worker.store import workers
 
 
 @pytest.fixture
@@ -60,33 +53,6 @@ def test_an_image_that_keeps_breaking_the_batch_goes_to_a_person(
     assert "PATIENT" not in logged
 
 
-def test_a_backlog_goes_two_batches_at_a_time_and_a_suspect_case_by_itself(
-    client, assessor, monkeypatch
-):
-    give_role(client, assessor.bundle.version)
-    worker = Worker(Client(**dict(client.settings) | {"batch_size": 2}))
-    monkeypatch.setattr(worker.models, "assessor", lambda version: assessor)
-    for case_id in ("first", "suspect", *"ABCDEF"):
-        client.submit(case_id, [jpeg(), jpeg("bcc")])
-    execute(client, "UPDATE jobs SET attempts = 1 WHERE case_id = 'suspect'")
-    assess, in_hand, seen = batches._assess, set(), set()
-
-    def watch(client, assessor, claimed):
-        in_hand.add(case_id := claimed[0].case.case_id)
-        time.sleep(0.1)
-        seen.add(frozenset(in_hand))
-        in_hand.remove(case_id)
-        return assess(client, assessor, claimed)
-
-    monkeypatch.setattr(batches, "_assess", watch)
-    with worker.client:
-        while worker.work():
-            pass
-    assert count(client, "assessments") == 8
-    assert max(map(len, seen)) == 2
-    assert [cases for cases in seen if "suspect" in cases] == [{"suspect"}]
-
-
 def test_a_store_that_is_away_never_marks_an_image_as_bad(client, assessor, drain, tmp_path):
     client.submit("A", jpeg())
     away = (tmp_path / "data" / "images").rename(tmp_path / "data" / "away")
@@ -97,15 +63,19 @@ def test_a_store_that_is_away_never_marks_an_image_as_bad(client, assessor, drai
     assert (drain(), client.case("A")["problems"]) == ({"A": "assessed"}, {})
 
 
-def test_an_interrupt_hands_the_batch_straight_back(client, assessor, drain, monkeypatch):
+@pytest.mark.parametrize(("ending", "attempts"), [(KeyboardInterrupt, 0), (SystemExit, 1)])
+def test_an_interrupt_hands_the_batch_back_but_a_time_limit_counts(
+    client, assessor, drain, monkeypatch, ending, attempts
+):
     def interrupt(*cases):
-        raise KeyboardInterrupt
+        raise ending
 
     monkeypatch.setattr(assessor, "assess", interrupt)
     client.submit("A", jpeg())
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(ending):
         batches.assess_batch(client, assessor)
-    assert [job.attempts for job in claim(client)] == [1]
+    assert count(client, f"jobs WHERE attempts = {attempts}") == 1
+    assert len(claim(client)) == 1 - attempts
 
 
 def test_a_device_that_fails_blames_no_image(client, assessor, drain, monkeypatch):
@@ -139,27 +109,3 @@ def test_results_outlast_a_short_loss_of_the_database(client, drain, monkeypatch
     monkeypatch.setattr(batches, "record_assessments", lose_the_first)
     client.submit("A", jpeg())
     assert (drain(), len(calls)) == ({"A": "assessed"}, 2)
-
-
-def test_the_first_model_stays_active_until_a_promotion(client, other_bundle):
-    url, other = client.settings.database_url, read_bundle(other_bundle).version
-    with Client(database_url=url, model=other_bundle) as first:
-        Worker(first).warm_up()
-    shutil.rmtree(other_bundle)
-
-    upgraded = Worker(client)
-    for case_id, version in (("A", other), ("B", read_bundle().version)):
-        client.submit(case_id, jpeg())
-        if case_id == "B":
-            assert invoke("promote", TRIAGE_DATABASE_URL=url).exit_code == 0
-        upgraded.step()
-        assert client.case(case_id)["model_version"] == version
-
-
-def test_jobs_for_a_model_that_no_worker_can_load_are_counted(client):
-    give_role(client, "lost")
-    client.submit("A", jpeg())
-    assert client.database.read(workers.unserved_jobs) == 1
-    for cannot_run, unserved in ((["lost"], 1), (["another"], 0)):
-        client.database.write(partial(workers.report_alive, name="w", cannot_run=cannot_run))
-        assert client.database.read(workers.unserved_jobs) == unserved
