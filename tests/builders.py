@@ -15,9 +15,10 @@ from triage.findings import Findings, ImageFindings, Score
 from triage.images.drawings import draw_lesion
 from worker.assessing.results import record_assessments
 from worker.cli import main
+from worker.client import Attachment, Referral
 from worker.reading import reviewing
 from worker.reading.reviewing import Action, AsSeen, Decision
-from worker.store import jobs, models
+from worker.store import jobs, models, passes
 
 MINUTE = timedelta(minutes=1)
 
@@ -113,3 +114,19 @@ def wait_until(condition, seconds=90):
 
 def listed(client):
     return [entry["case_id"] for entry in client.worklist()]
+
+
+def stock(client, case_ids, **risks):
+    list(client.submit_many([Referral(case_id, [Attachment(b"x")]) for case_id in case_ids]))
+    assess(client, **dict.fromkeys(case_ids, findings(**risks)))
+
+
+def queue(client, **selection):
+    """Starts reprocessing, and queues all of it."""
+    client.database.write(partial(passes.start, selection=passes.Selection(**selection)))
+    while client.database.write(passes.queue_next_page):
+        pass
+
+
+def ids(claimed):
+    return [job.case.case_id for job in claimed]

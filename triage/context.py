@@ -5,6 +5,7 @@ from typing import Any
 
 from triage.csv_tables import keyword, meanings
 
+MAX_AGE = 125
 _SEXES = meanings(female="f woman girl", male="m man boy", other="o x intersex")
 
 

@@ -151,6 +151,10 @@ class Settings(BaseSettings):
     def sites(self) -> Sites:
         return Sites(self.high_risk_sites, self.unfamiliar_sites, self.ordinary_sites)
 
+    @property
+    def claim_length(self) -> timedelta:
+        return timedelta(minutes=self.claim_minutes)
+
     def time_to_read(self, priority: Priority) -> timedelta:
         return timedelta(days=getattr(self, f"{priority}_days"))
 

@@ -8,7 +8,7 @@ from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
 from triage.findings import ImageFindings
 from triage.priority import percent, prioritise
-from triage.sites import Sites, region_of
+from triage.sites import Sites
 
 
 def verdict(found, **context):
@@ -94,33 +94,6 @@ def test_neither_a_higher_risk_nor_the_rule_ever_lowers_a_case(risks, raised, pa
 )
 def test_percentages_claim_no_certainty(probability, text):
     assert percent(probability) == text
-
-
-@pytest.mark.parametrize(
-    ("site", "high_risk", "vague"),
-    [
-        ("NOSE", True, False),
-        ("behind both ears", True, False),
-        ("LeftEar", True, False),
-        ("upper-lip", True, False),
-        ("face (medial canthus)", True, False),
-        ("forearm", False, False),
-        ("lower_extremity", False, False),
-        ("head_neck_face", False, True),
-        ("Nasenspitze", False, True),
-        (None, False, True),
-    ],
-)
-def test_sites_are_matched_by_whole_words(site, high_risk, vague):
-    assert (Sites().is_high_risk(site), Sites().is_vague(site)) == (high_risk, vague)
-
-
-@pytest.mark.parametrize(
-    ("site", "region"),
-    [("Left ear", "head"), ("upper_extremity", "arm"), ("back of the hand", None), ("limb", None)],
-)
-def test_a_site_gives_a_region_only_if_it_names_one(site, region):
-    assert region_of(site) == region
 
 
 @pytest.mark.parametrize(("lost", "priority"), [("dermoscopic", "soon"), (None, "routine")])

@@ -44,7 +44,7 @@ class Clinic:
 
 
 def simulate_clinic(cases: Sequence[ScoredCase], calibration: Calibration) -> Clinic | None:
-    """None without ten BCCs and ten benign lesions to make the mix from."""
+    """None with too few BCCs or benign lesions to make the mix from."""
     diagnoses = [case[0].label.diagnosis for case in cases]
     kinds = np.array([d if d.malignant else BENIGN for d in diagnoses])
     present = {kind: share for kind, share in ORDINARY_MIX.items() if kind in kinds}

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from statistics import fmean
 from typing import TypeVar
 
-from triage.context import Context, read_sex
+from triage.context import MAX_AGE, Context, read_sex
 from triage.csv_tables import Row, is_given, keyword, read_table
 from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
@@ -87,7 +87,7 @@ def read_labelled_folder(folder: Path) -> list[LabelledImage]:
             diagnosis=_choice(Diagnosis, row, "diagnosis", where),
             grades=grades.get(image_id, (math.nan,) * len(Pattern)),
             graded_by=" and ".join(sorted(graders[image_id])),
-            age=_number(row, "age", 125, where),
+            age=_number(row, "age", MAX_AGE, where),
             sex=read_sex(row.cells.get("sex", "")),
             mask=_file(folder, mask) if is_given(mask := row.cells.get("mask", "")) else None,
             site=_word(row.cells.get("site", "")),

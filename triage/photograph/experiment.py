@@ -23,6 +23,7 @@ from triage.images.modality import Modality
 from triage.learning.dataset import Split, in_split, read_labelled_folder
 from triage.learning.measuring import has_both_classes, measure_photographs
 from triage.learning.pixels import require_files
+from triage.learning.probabilities import MIN_EXAMPLES
 from triage.learning.scoring import ScoredImage, score_images
 from triage.network.running import load_runner
 from triage.photograph import selection
@@ -56,7 +57,7 @@ def run_experiment(bundle: Bundle, folder: Path, out: Path, device: str = "auto"
         scored = score_images(run, in_split(photographs, split), side)
         parts.append(_Part(scored, measure_photographs(scored, side)))
         if not has_both_classes(parts[-1].measured):
-            raise TableError(f"{split} needs photographs of ten cancers and ten benign lesions")
+            raise TableError(f"{split} needs {MIN_EXAMPLES} photographs each of cancers and others")
     text = "\n\n".join(_sections(bundle, out, *parts)) + "\n"
     (out / "results.md").write_text(text, "utf-8")
     return text

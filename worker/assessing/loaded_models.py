@@ -3,7 +3,6 @@
 import logging
 import tempfile
 import threading
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,15 +65,6 @@ class LoadedModels:
         self._loaded.pop(version, None)
 
 
-def register(client: Client, bundle: Bundle) -> str:
-    """Stores a bundle where every worker can load it, once it has been seen to load here."""
-    load(bundle, "cpu")
-    put_bundle(client.files, bundle)
-    palette = bundle.description.palette
-    client.database.write(partial(models.register, version=bundle.version, palette=palette))
-    return bundle.version
-
-
 def load(bundle: Bundle, device: str) -> "Assessor":
     from triage.assessor import Assessor
 
@@ -89,16 +79,3 @@ def load(bundle: Bundle, device: str) -> "Assessor":
         ) from error
     _log.info("model_loaded", extra={"model": bundle.version, "device": device})
     return assessor
-
-
-def check_device(name: str) -> None:
-    """In a process of its own, so that this one stays free of CUDA and safe to fork."""
-    if name.startswith("cuda"):
-        with ProcessPoolExecutor(1) as elsewhere:
-            elsewhere.submit(_choose_device, name).result()
-
-
-def _choose_device(name: str) -> None:
-    from triage.network.devices import choose_device
-
-    choose_device(name)

@@ -35,7 +35,7 @@ class _Commands(click.Group):
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
-Settings are environment variables. With none set, everything runs in one process on SQLite.
+Settings are environment variables. With none set, everything runs on SQLite, with no server.
   TRIAGE_DATABASE_URL   postgresql://user:password@host/name
   TRIAGE_BROKER_URL     redis://:password@host:6379/0
   TRIAGE_DATA_DIR       the SQLite file and, by default, the images

@@ -95,7 +95,7 @@ def grant(role: str) -> None:
     from worker.client import Client
     from worker.store import audit
     from worker.store.audit import local_user
-    from worker.store.schema import grant_worklist
+    from worker.store.grants import grant_worklist
 
     password = secrets.token_urlsafe(24)
     with Client() as client:

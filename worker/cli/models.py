@@ -174,16 +174,21 @@ def _give_role(model: str | None, role: str) -> str:
 
 
 def _stored(client: "Client", model: str | None, check: bool = True) -> str:
+    """Its version. A new bundle is stored for the workers once it has been seen to load here."""
     from triage.bundle import read_bundle
-    from worker.assessing.loaded_models import register
+    from worker.assessing.loaded_models import load
     from worker.store import models
-    from worker.store.bundles import check_stored
+    from worker.store.bundles import check_stored, put_bundle
 
     if model and model in [known["version"] for known in client.database.read(models.all_models)]:
         if check:
             check_stored(client.files, model)
         return model
-    return register(client, read_bundle(Path(model) if model else client.settings.model))
+    bundle = read_bundle(Path(model) if model else client.settings.model)
+    load(bundle, "cpu")
+    put_bundle(client.files, bundle)
+    client.database.write(lambda c: models.register(c, bundle.version, bundle.description.palette))
+    return bundle.version
 
 
 COMMANDS = (reprocess, list_models, shadow, compare, promote, rollback)

@@ -57,13 +57,13 @@ def worker() -> None:
     With TRIAGE_BROKER_URL it is a Celery worker; without, it polls the database and keeps the
     nightly timetable. SIGTERM lets the batches in hand finish.
     """
-    from worker.assessing.loaded_models import LoadedModels, check_device
+    from worker.assessing.loaded_models import LoadedModels
     from worker.client import Client
 
     log_as_a_service()
     with Client() as client:
         LoadedModels(client).warn_unless_active()
-    check_device((settings := client.settings).device)
+    _check_device((settings := client.settings).device)
     if settings.broker_url:
         from worker.assessing.celery_app import run_worker
 
@@ -93,6 +93,21 @@ def scheduler() -> None:
         )
     log_as_a_service()
     run_scheduler(settings.broker_url, settings)
+
+
+def _check_device(name: str) -> None:
+    """In a process of its own, so that this one stays free of CUDA and safe to fork."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    if name.startswith("cuda"):
+        with ProcessPoolExecutor(1) as elsewhere:
+            elsewhere.submit(_choose_device, name).result()
+
+
+def _choose_device(name: str) -> None:
+    from triage.network.devices import choose_device
+
+    choose_device(name)
 
 
 COMMANDS = (serve, worker, scheduler)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
-from triage.context import Context, read_sex
+from triage.context import MAX_AGE, Context, read_sex
 from triage.csv_tables import is_given, keyword, meanings
 from triage.images.modality import Modality
 from worker.errors import ReferralError
@@ -16,7 +16,6 @@ from worker.intake.referrals import Referral
 CONTEXT_FIELDS = ("patient_id", "age", "sex", "site", "note", "referrer_urgent", "referred_at")
 MAX_FIELD = 200
 MAX_NOTE = 20_000
-MAX_AGE = 125
 
 _Value = TypeVar("_Value")
 

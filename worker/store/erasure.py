@@ -52,3 +52,9 @@ def delete_loose(connection: Connection, files: FileStore) -> int:
         files.delete_image(digest)
     connection.execute(delete(loose_images).where(loose_images.c.digest.in_(loose)))
     return len(loose)
+
+
+def empty_the_log(connection: Connection) -> None:
+    """Outside a transaction. SQLite's would keep deleted rows until they were overwritten."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()

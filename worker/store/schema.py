@@ -1,7 +1,6 @@
 """Opening a database at the right schema, and bringing one to it."""
 
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, inspect, text
@@ -52,20 +51,3 @@ def _revision(connection: Connection) -> str | None:
     if revision and revision > SCHEMA_REVISION:
         raise SchemaError("the database is from a newer release; upgrade bcc-triage")
     return revision
-
-
-def grant_worklist(connection: Connection, role: str, password: str) -> bool:
-    """Lets a Postgres role read the `worklist` view and nothing else. True if it had to be made."""
-    from psycopg import sql
-
-    driver: Any = connection.connection.driver_connection
-    name = sql.Identifier(role)
-    known = connection.scalar(text("SELECT 1 FROM pg_roles WHERE rolname = :role"), {"role": role})
-    statements = [sql.SQL("GRANT SELECT ON worklist TO {}").format(name)]
-    if not known:
-        # Hashed here, so that the server's log never sees the password.
-        verifier = driver.pgconn.encrypt_password(password.encode(), role.encode()).decode()
-        statements.insert(0, sql.SQL("CREATE ROLE {} LOGIN PASSWORD {}").format(name, verifier))
-    for statement in statements:
-        connection.exec_driver_sql(statement.as_string(driver).replace("%", "%%"))
-    return not known

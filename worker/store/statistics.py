@@ -8,7 +8,7 @@ from triage.diagnoses import Diagnosis, Risk
 from triage.priority import Priority
 from worker.cases import Status
 from worker.store.database import Entry, entries, now
-from worker.store.jobs import Lane, is_live
+from worker.store.jobs import is_live
 from worker.store.reviews import final_diagnosis, latest_review
 from worker.store.tables import assessments, cases, current_assessment, jobs, next_due, reviews
 
@@ -105,10 +105,9 @@ def cancers_placed_in_routine(connection: Connection) -> list[Entry]:
 
 
 def queue(connection: Connection) -> Entry:
-    live = jobs.c.lane <= Lane.LIVE.value
     query = select(
-        _count(live).label("live"),
-        _count(~live).label("reprocessing"),
+        _count(is_live).label("live"),
+        _count(~is_live).label("reprocessing"),
         _count(or_(jobs.c.attempts > 1, jobs.c.delays > 0)).label("retried"),
     )
     return entries(connection, query)[0]

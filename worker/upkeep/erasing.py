@@ -33,6 +33,4 @@ def erase_expired(client: Client, actor: str) -> int:
 def _delete_files(client: Client) -> None:
     while client.database.write(partial(erasure.delete_loose, files=client.files)):
         pass
-    if client.database.is_sqlite:
-        # Its log would keep the deleted rows until they happen to be overwritten.
-        client.database.read(lambda c: c.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all())
+    client.database.read(erasure.empty_the_log)

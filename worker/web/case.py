@@ -1,7 +1,6 @@
 """The case page and its printable report, and all that a reader does there."""
 
 from collections.abc import Callable, Mapping
-from datetime import timedelta
 from enum import StrEnum
 from functools import partial
 from http import HTTPStatus
@@ -123,7 +122,7 @@ def _save(
 
 
 def _claim(client: Client, reader: Caller, case_id: str, *, force: bool) -> bool:
-    length = timedelta(minutes=client.settings.claim_minutes)
+    length = client.settings.claim_length
     return client.database.write(
         lambda c: claims.claim(c, case_id, reader.name, length, force=force)
     )
@@ -171,7 +170,7 @@ def _show(
         error=error,
         shown=shown,
         earlier_notes=[note for note in notes if note and note != case["note"]],
-        claim_seconds=60 * client.settings.claim_minutes,
+        claim_seconds=client.settings.claim_length.total_seconds(),
     )
 
 

@@ -69,7 +69,7 @@ def next_case(request: Request, client: Service, reader: Reader, _: Form) -> Res
 def go_to_next(
     request: Request, client: Client, reader: Caller, last: str = "", notice: str = ""
 ) -> Response:
-    length = timedelta(minutes=client.settings.claim_minutes)
+    length = client.settings.claim_length
     case_id = client.database.write(partial(claims.claim_next, reader=reader.name, length=length))
     way_back = f"?{urlencode({'last': last})}" if last else ""
     if case_id is None:

@@ -2,10 +2,9 @@ import json
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
+from tests.builders import invoke
 from triage.bundle import read_bundle
-from worker.cli import main
 
 
 @pytest.fixture
@@ -20,14 +19,8 @@ def folder(labelled_folder, tmp_path):
     return folder
 
 
-def invoke(*arguments):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result
-
-
 def test_evaluate_writes_json_and_one_page(folder, tmp_path):
-    invoke("evaluate", folder, "--out", tmp_path / "report", "--stress", 4)
+    assert invoke("evaluate", folder, "--out", tmp_path / "report", "--stress", 4).exit_code == 0
     report = json.loads((tmp_path / "report" / "report.json").read_text())
     bcc = report["risks"]["dermoscopy"]["<b>clinic</b>"]["bcc"]["performance"]
     assert (report["images"], bcc["positives"]) == (18, 6)

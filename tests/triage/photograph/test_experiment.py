@@ -6,8 +6,6 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.preprocessing import scale
 
 from tests.builders import invoke
-from triage.evaluation.comparisons import delong, paired_bootstrap
-from triage.evaluation.measures import Sample
 from triage.photograph import selection
 from triage.photograph.features import NAMES
 
@@ -41,22 +39,6 @@ def test_leave_one_out_is_scikit_learns():
         method="decision_function",
     )
     assert selection.leave_one_out(few, [5, 80]) == pytest.approx(expected)
-
-
-def test_delong_on_a_case_worked_by_hand():
-    truth = np.array([True, True, False, False])
-    gap = delong(truth, np.array([1, 3, 2, 0.0]), np.array([3, 4, 2, 0.0]))
-    assert gap == pytest.approx((0.25, (0.125 / 2 + 0.125 / 2) ** 0.5))
-    assert delong(truth, np.arange(4.0), np.arange(4.0)).p == 1
-
-
-def test_delong_and_the_bootstrap_agree():
-    features, truth = measured(400, 0)
-    scores = features[:, 5], features[:, 5] + features[:, 80]
-    exact = delong(truth, *scores)
-    resampled = paired_bootstrap(*(Sample(s, s > 0, truth, np.arange(400)) for s in scores))
-    assert resampled == pytest.approx(exact, rel=0.1)
-    assert exact.p < 0.001
 
 
 def test_one_command_prints_the_papers_results(labelled_folder, tmp_path, monkeypatch):

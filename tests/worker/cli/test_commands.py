@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from tests.builders import assess, findings, invoke, jpeg
+from worker.accounts import Role
 from worker.cli import main
 from worker.client import Client
 
@@ -126,3 +127,7 @@ def test_each_part_imports_only_what_it_needs(code, unwanted):
     program = f"{code}; import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not unwanted.intersection(loaded)
+
+
+def test_the_roles_that_help_lists_without_importing_them_are_the_real_ones():
+    assert f"[{'|'.join(Role)}]" in invoke("account", "add", "--help").stdout

@@ -2,15 +2,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from tests.builders import claim, findings, jpeg, record
+from tests.builders import claim, findings, ids, jpeg, record
 from worker.assessing.leases import renewing
 from worker.client import Referral
 
 EXPIRED = timedelta(0)
-
-
-def ids(claimed):
-    return [job.case.case_id for job in claimed]
 
 
 def test_referrers_urgent_cases_are_claimed_first_then_the_oldest(client):

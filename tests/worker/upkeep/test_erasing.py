@@ -1,6 +1,4 @@
-import psycopg
 import pytest
-from sqlalchemy import make_url
 
 from tests.builders import assess, count, decide, execute, findings, invoke, listed
 from worker.client import Attachment, Client, ConflictError
@@ -63,17 +61,3 @@ def test_the_command_asks_first():
         client.submit("A", b"x")
         assert (invoke("erase", "A", input="n\n").exit_code, listed(client)) == (1, ["A"])
         assert (invoke("erase", "A", "--yes").exit_code, listed(client)) == (0, [])
-
-
-def test_a_granted_role_reads_the_worklist_and_nothing_else(postgres_url):
-    with Client(database_url=postgres_url) as client:
-        client.submit("A", b"x")
-    role = 'ward "7" 100%'
-    password = invoke("grant", role, TRIAGE_DATABASE_URL=postgres_url).stdout.strip()
-    url = make_url(postgres_url)
-    login = {"host": url.host, "port": url.port, "dbname": url.database}
-    with psycopg.connect(**login, user=role, password=password, autocommit=True) as connection:
-        assert connection.execute("SELECT case_id FROM worklist").fetchall() == [("A",)]
-        for statement in ("SELECT * FROM accounts", "SELECT * FROM cases", "DELETE FROM jobs"):
-            with pytest.raises(psycopg.errors.InsufficientPrivilege):
-                connection.execute(statement)

@@ -1,28 +1,19 @@
 import html
 import io
 import re
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from functools import partial
 
 import pytest
 from PIL import Image
 
 from tests.builders import assess, decide, encode, execute, findings, jpeg, listed
 from tests.triage.images.forms import dicom
+from triage.diagnoses import Diagnosis
 from triage.images.drawings import draw_lesion
 from worker.client import Referral
 from worker.errors import ReviewError
-from worker.store import claims
 
 LONG_AGO = "'2020-01-01 00:00:00'"
-
-
-@pytest.fixture
-def three(client):
-    for case_id, site in {"A": "calf", "B": "back", "C": "back"}.items():
-        client.submit(case_id, jpeg(), site=site, patient_id="P1")
-    assess(client, A=findings(melanoma=0.9), B=findings(["ulceration"], bcc=0.9), C=findings())
 
 
 def rows(answer):
@@ -43,18 +34,6 @@ def test_filters_search_and_paging(client, three, visitor):
     assert rows(ada.get("/?view=closed&search=p1")) == ["C"]
     list(client.submit_many([Referral(f"N{number}", []) for number in range(60)]))
     assert rows(ada.get("/")) + rows(ada.get("/?page=2")) == listed(client)
-
-
-def test_two_readers_never_take_the_same_case(client):
-    list(client.submit_many([Referral(str(number), []) for number in range(12)]))
-
-    def take(number):
-        work = partial(claims.claim_next, reader=f"r{number}", length=timedelta(minutes=1))
-        return client.database.write(work)
-
-    with ThreadPoolExecutor(6) as pool:
-        taken = list(pool.map(take, range(14)))
-    assert sorted(map(int, filter(None, taken))) == list(range(12))
 
 
 def test_a_claim_holds_against_others_until_it_lapses_or_is_taken_over(client, three, visitor):
@@ -153,21 +132,6 @@ def test_a_proven_cancer_stays_flagged_and_high_and_cannot_be_discharged(client,
     assert [case["case_id"] for case in client.second_looks()] == ["C"]
 
 
-def test_a_readers_suspicion_raises_a_case_that_waits_and_outlasts_its_closing(client, three):
-    decide(client, "C", "retake", "melanoma")
-    case = client.case("C")
-    assert case["priority"] == "urgent"
-    assert case["retake_due_at"] - case["reviews"][0]["at"] == timedelta(days=2)
-    client.close_case("C")
-    assert "a reader suspected melanoma" in client.case("C")["second_look"]
-
-
-def test_a_case_that_rises_stops_waiting_for_its_retake(client, three):
-    decide(client, "C", "retake")
-    client.submit("C", [], referrer_urgent=True)
-    assert (listed(client), client.case("C")["retake_due_at"]) == (["A", "C", "B"], None)
-
-
 def test_taking_a_case_over_does_not_hide_what_changed_meanwhile(client, three, visitor):
     client.submit("A", [], note="Now bleeding")
     page = visitor("ada").send_form("/cases/A/take-over", revision=1)
@@ -203,3 +167,8 @@ def test_images_reach_the_browser_upright_and_without_their_metadata(client, vis
         assert Image.open(io.BytesIO(data)).size == size
         assert b"SECRET" not in data + ada.get(f"/cases/A/images/{number}/thumbnail").content
     assert [ada.get(f"/cases/A/images/{n}").status_code for n in (3, 4, 0)] == [422, 404, 404]
+
+
+def test_every_diagnosis_can_be_chosen(three, visitor):
+    page = visitor("ada").get("/cases/A").text
+    assert set(re.findall('name="diagnosis" value="(.+?)"', page)) == set(Diagnosis)
