@@ -22,7 +22,9 @@ from triage.network.running import ImageLogits, load_runner
 from triage.photograph.features import NAMES, photograph_features
 from triage.photograph.segmentation import lesion_mask, outline_of
 
-_ONLY_DERMOSCOPY = Flaw("this model reads only images marked dermoscopic", "Say which kind it is.")
+_ONLY_DERMOSCOPY = Flaw(
+    "this model reads only images marked dermoscopic", "Send dermoscopy, marked as such."
+)
 _SIDE_FOR_COLOURS = 64
 
 

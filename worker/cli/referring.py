@@ -65,7 +65,12 @@ def run(paths: Sequence[Path], form: str, examples: bool, patience: float) -> No
             (here := Worker(client)).models.warn_unless_active()
             work = here.work_if_needed
         case_ids, refused = _submit(client, paths)
-        wait_for(client, case_ids, work, patience)
+        try:
+            wait_for(client, case_ids, work, patience)
+        except KeyboardInterrupt:
+            if not examples:
+                tell("The cases are on the list. The same command goes on with those that wait.")
+            raise
         print_worklist(client.worklist(), form)
     if refused:
         raise SystemExit(1)
@@ -125,10 +130,10 @@ def _submit(client: "Client", paths: Sequence[Path]) -> tuple[set[str], int]:
         tell(remark)
 
     tally = Counter(receipt.outcome for receipt in receipts)
-    parts = [f"{tally[outcome]} {outcome}" for outcome in Outcome if tally[outcome]]
+    parts = [f"{tally[outcome]:,} {outcome}" for outcome in Outcome if tally[outcome]]
     summary = counted(len(receipts), "referral") + (f": {', '.join(parts)}." if parts else ".")
     if closed := sum(receipt.closed for receipt in receipts):
-        summary += f" {closed} closed earlier and left closed."
+        summary += f" {closed:,} closed earlier and left closed."
     tell(summary + (" Some input was not taken; see above." if refused else ""))
     return {receipt.case_id for receipt in receipts}, refused
 

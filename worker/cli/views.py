@@ -41,8 +41,10 @@ def worklist_table(entries: Sequence[Entry]) -> str:
             "",
         ]
     tally = Counter(entry["priority"] for entry in entries)
-    shares = ", ".join(f"{tally[priority]} {priority}" for priority in Priority if tally[priority])
-    return "\n".join([*lines, f"{counted(len(entries), 'case')}: {shares}.\n"])
+    shares = ", ".join(
+        f"{tally[priority]:,} {priority}" for priority in Priority if tally[priority]
+    )
+    return "\n".join([*lines, f"{counted(len(entries), 'case')} shown: {shares}.\n"])
 
 
 def _cells(entry: Entry, now: datetime) -> list[str]:

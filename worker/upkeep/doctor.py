@@ -121,7 +121,7 @@ def _workers(client: Client) -> str:
         raise TriageError(f"{unserved} jobs wait for a model that no live worker can run")
     if not alive and (client.settings.broker_url or client.database.read(workers.unserved_jobs)):
         raise TriageError("none has reported in the last minute; start `bcc-triage worker`")
-    return f"{len(alive)} alive"
+    return f"processes heard from in the last minute: {len(alive)}"
 
 
 def _this_worker(client: Client) -> str:

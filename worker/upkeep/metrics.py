@@ -38,7 +38,7 @@ def exposition(connection: Connection) -> bytes:
     gauge("unserved_jobs", "Jobs that no live worker can serve", workers.unserved_jobs(connection))
     gauge(
         "live_workers",
-        "Workers heard from in the last minute",
+        "Worker processes heard from in the last minute",
         len(workers.live_workers(connection)),
     )
     rate = statistics.assessed_lately(connection, _LATELY) / _LATELY.total_seconds()
