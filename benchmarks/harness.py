@@ -73,12 +73,16 @@ def scalar(client, query, **values):
     return client.database.read(lambda connection: connection.scalar(text(query), values))
 
 
-def assess(client, referrals, pause=0.05):
+def assess(client, referrals, pause=0.01):
     """From submission until the last of their rows is committed."""
-    for start in range(0, len(referrals), 32):
-        list(client.submit_many(referrals[start : start + 32]))
-    while scalar(client, "SELECT 1 FROM jobs WHERE shadow = '' AND lane < 2 LIMIT 1"):
-        time.sleep(pause)
+    list(client.submit_many(referrals))
+    started, query = time.perf_counter(), "SELECT count(*) FROM jobs WHERE shadow = '' AND lane < 2"
+    left = at_first = scalar(client, query)
+    while left:
+        # Half of the time that seems to be left, since asking takes the worker's cores.
+        expected = (time.perf_counter() - started) * min(1, left / max(1, at_first - left))
+        time.sleep(max(pause, expected / 2 if left > 64 else 0))
+        left = scalar(client, query)
 
 
 def review(client, case_id):

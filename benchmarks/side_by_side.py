@@ -1,11 +1,15 @@
-"""The paper's pipeline (A), a model server (B), the whole service (C) and its network alone (D)."""
+"""The paper's pipeline (A), a model server (B), the whole service (C) and its network alone (D).
 
-import statistics
+They take turns, several times over, so that a machine whose speed drifts treats them alike.
+"""
+
 import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from statistics import median
 
 import httpx
 
@@ -19,69 +23,79 @@ from triage.network.running import load_runner
 
 SERVER_SETTINGS = [(8, 1), (1, CORES), (4, CORES)]
 """Batch size and workers. The best one counts, for each workload."""
-_SECONDS_EACH, _RUNS = 8, 3
+_ROUNDS, _SECONDS_EACH = 5, 8
 
 
 def run(images):
     from benchmarks.paper_pipeline import paper_pipeline
 
-    def files(kinds, count):
-        return [
-            a.source for r in referrals(images, kinds, count // len(kinds)) for a in r.attachments
-        ]
+    with ExitStack() as stack:
+        client = stack.enter_context(hospital())
+        stack.enter_context(running("worker"))
+        bundle, device = read_bundle(), client.settings.device
+        network, paper = load_runner(bundle, device), paper_pipeline(device)
+        pixels = decode(images["dermoscopic"][0], bundle.description.side).pixels
+        contenders = {
+            "A": lambda cases: [paper(data) for data in _files(cases)],
+            **{each: stack.enter_context(_model_server(*each)) for each in SERVER_SETTINGS},
+            "C": partial(assess, client),
+            "D": lambda cases: network([pixels] * len(_files(cases))),
+        }
+        results = {name: _take_turns(contenders, images, k) for name, k in WORKLOADS.items()}
 
-    def rates(prepare):
-        """Median images a second for each workload. A short run warms up, and sizes the rest."""
-        found = []
-        for kinds in WORKLOADS.values():
-            count, runs = 4 * CORES, []
-            for _ in range(1 + _RUNS):
-                runs.append(count / seconds(prepare(kinds, count)))
-                count = 2 * max(CORES, round(runs[-1] * _SECONDS_EACH / 2))
-            found.append(statistics.median(runs[1:]))
-        return found
-
-    def each(work, mapper=map):
-        def prepare(kinds, count):
-            data = files(kinds, count)
-            return lambda: list(mapper(work, data))
-
-        return prepare
-
-    with hospital() as client:
-        device = client.settings.device
-        with running("worker"):
-            assess(client, referrals(images, ["dermoscopic"], 4))
-            c = rates(lambda k, n: partial(assess, client, referrals(images, k, n // len(k))))
-
-    bundle = read_bundle()
-    network, side = load_runner(bundle, device), bundle.description.side
-    pixels = decode(images["dermoscopic"][0], side).pixels
-    d = rates(lambda _, count: lambda: network([pixels] * count))
-    a = rates(each(paper_pipeline(device)))
-
-    served = {}
-    for settings in SERVER_SETTINGS:
-        port, program = free_port(), [sys.executable, "-m", "benchmarks.model_server"]
-        with (
-            running(port, *settings, program=program),
-            httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as http,
-            ThreadPoolExecutor(8 * CORES) as pool,
-        ):
-            _wait_for(http)
-            served[settings] = rates(each(partial(_post, http), pool.map))
-    b = [max(column) for column in zip(*served.values(), strict=True)]
-
-    heading("Images a second", "A", "B", "C", "D", "C / A", "C / B", "C / D")
-    for name, *figures in zip(WORKLOADS, a, b, c, d, strict=True):
-        row(name, *figures, *(figures[2] / figures[other] for other in (0, 1, 3)))
-    print(f"\nD is {network}. B by batch size and workers:")
-    for settings, figures in served.items():
-        print(settings, *(f"{figure:.1f}" for figure in figures))
+    heading("Images a second", "A", "B", "C", "D", "C / A", "C / B", "C / D", "B's setting")
+    for name, rates in results.items():
+        best = max(SERVER_SETTINGS, key=lambda each, rates=rates: median(rates[each]))
+        ratios = [_ratio(rates["C"], rates[other]) for other in ("A", best, "D")]
+        row(name, *(median(rates[each]) for each in ("A", best, "C", "D")), *ratios, best)
+    print(f"\nD is {network}.")
 
 
-def _post(http, data):
-    http.post("/predict", files={"image": data}).raise_for_status()
+def _take_turns(contenders, images, kinds):
+    """Each one's images a second in each round. Two short rounds warm up, and size the rest."""
+    rates, counts = defaultdict(list), defaultdict(lambda: 4 * CORES)
+    for number in range(-2, _ROUNDS):
+        for name, work in contenders.items():
+            cases = referrals(images, kinds, counts[name])
+            rate = len(cases) / seconds(work, cases)
+            counts[name] = max(CORES, round(rate * (2 if number == -2 else _SECONDS_EACH)))
+            rates[name] += [rate * len(kinds)] * (number >= 0)
+    return rates
+
+
+def _ratio(ours, theirs):
+    ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
+    return f"{median(ratios):.3g} ({min(ratios):.3g} to {max(ratios):.3g})"
+
+
+def _files(cases):
+    return [attachment.source for case in cases for attachment in case.attachments]
+
+
+@contextmanager
+def _model_server(batch_size, workers):
+    """Its processes are suspended between its turns, since they poll when idle."""
+    port, program = free_port(), [sys.executable, "-m", "benchmarks.model_server"]
+    with (
+        running(port, batch_size, workers, program=program) as server,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as http,
+        ThreadPoolExecutor(8 * CORES) as pool,
+    ):
+        _wait_for(http)
+        processes = [server, *server.children(recursive=True)]
+
+        def post(data):
+            http.post("/predict", files={"image": data}).raise_for_status()
+
+        def serve(cases):
+            for process in processes:
+                process.resume()
+            list(pool.map(post, _files(cases)))
+            for process in processes:
+                process.suspend()
+
+        serve([])
+        yield serve
 
 
 def _wait_for(http):

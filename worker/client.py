@@ -28,7 +28,8 @@ __all__ = ["Attachment", "Client", "ConflictError", "Outcome", "Receipt", "Refer
 
 Image = Attachment | Source
 
-_REFERRALS_A_TRANSACTION = 250
+# Transactions start small and double, so that workers need not wait for the first.
+_FEWEST_AT_ONCE, _MOST_AT_ONCE = 32, 256
 
 
 class Client:
@@ -81,9 +82,9 @@ class Client:
 
     def submit_many(self, referrals: Sequence[Referral]) -> Iterator[Receipt | ReferralError]:
         """Submits as it is iterated, and yields each referral's answer once it is committed."""
-        broker_is_up = True
-        for start in range(0, len(referrals), _REFERRALS_A_TRANSACTION):
-            chunk = referrals[start : start + _REFERRALS_A_TRANSACTION]
+        broker_is_up, done = True, 0
+        while chunk := referrals[done : done + min(_MOST_AT_ONCE, _FEWEST_AT_ONCE + done)]:
+            done += len(chunk)
             answers = submit(chunk, self.database, self.files, self.settings)
             broker_is_up = broker_is_up and self.ring()
             yield from answers

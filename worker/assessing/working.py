@@ -31,20 +31,22 @@ class Worker:
 
     def work_if_needed(self) -> bool:
         """With nothing to do it loads no model, and takes no lock."""
-        return self._is_needed() and self.work()
+        with self.client.database.reading() as connection:
+            queues = {jobs.ACTIVE, *models.serving(connection)}
+            waiting = any(jobs.any_available(connection, queue) for queue in queues)
+            needed = waiting or passes.any_unfinished(connection)
+        return needed and self.work()
 
     def work(self) -> bool:
         """For one spell, or until nothing is left. False if there was nothing to do."""
+        self.models.serving()  # a new database gets its model here, and not in both threads
         until, worked = time.monotonic() + SPELL_SECONDS, False
-        while time.monotonic() < until and self.step():
+        while time.monotonic() < until and (self._two_at_a_time(until) or self.step()):
             worked = True
-            if self._is_needed():
-                self.client.ring()
-                self._two_at_a_time(until)
         return worked
 
     def step(self, *, alone: bool = True) -> bool:
-        """One batch, or one page of reprocessing. False if there was nothing that it could do."""
+        """One batch; or, `alone`, a case tried before or a page of reprocessing. False if none."""
         active, *shadows = self.models.serving()
         if self._batch(active, alone):
             return True
@@ -56,7 +58,11 @@ class Worker:
             rested = time.time() - self._failed_at.get(shadow, 0) > _REST_FOR_A_SHADOW_SECONDS
             if rested and database.read(partial(jobs.any_available, shadow=shadow)):
                 return self._batch(shadow, alone)
-        return database.read(passes.any_unfinished) and database.write(passes.queue_next_page)
+        return (
+            alone
+            and database.read(passes.any_unfinished)
+            and database.write(passes.queue_next_page)
+        )
 
     def report_alive_from_now_on(self) -> None:
         name = f"{socket.gethostname()}:{os.getpid()}"
@@ -72,27 +78,26 @@ class Worker:
 
         threading.Thread(target=beat, name="heartbeat", daemon=True).start()
 
-    def _is_needed(self) -> bool:
-        with self.client.database.reading() as connection:
-            queues = {jobs.ACTIVE, *models.serving(connection)}
-            waiting = any(jobs.any_available(connection, queue) for queue in queues)
-            return waiting or passes.any_unfinished(connection)
+    def _two_at_a_time(self, until: float) -> bool:
+        """While the network has one batch, the other is committed, claimed and decoded.
 
-    def _two_at_a_time(self, until: float) -> None:
-        """While the network has one batch, the other is committed, claimed and decoded."""
+        It ends when either thread finds nothing that it may take, and says if any step was made.
+        """
         stop = threading.Event()
 
-        def keep_stepping() -> None:
+        def keep_stepping() -> bool:
+            steps = 0
             try:
                 while not stop.is_set() and time.monotonic() < until and self.step(alone=False):
-                    pass
+                    if (steps := steps + 1) == 1 and not stop.is_set():
+                        self.client.ring()  # there is a backlog, which another worker can share
             finally:
                 stop.set()
+            return steps > 0
 
         with ThreadPoolExecutor(1, "batches") as pool:
             other = pool.submit(keep_stepping)
-            keep_stepping()
-            other.result()
+            return keep_stepping() | other.result()
 
     def _batch(self, version: str, alone: bool) -> bool:
         from worker.assessing.batches import assess_batch
