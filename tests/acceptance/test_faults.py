@@ -14,6 +14,7 @@ from worker.client import Attachment, Client, Referral
 POISON = """
 import os, signal, time
 from triage.images import decoding
+from worker.assessing import working
 
 def decode(data, side, real=decoding.decode):
     if data == b"crash":
@@ -23,6 +24,7 @@ def decode(data, side, real=decoding.decode):
     return real(data, side)
 
 decoding.decode = decode
+working.SPELL_SECONDS = 1
 """
 
 
