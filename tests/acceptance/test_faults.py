@@ -14,7 +14,7 @@ from worker.client import Attachment, Client, Referral
 POISON = """
 import os, signal, time
 from triage.images import decoding
-from worker.assessing import working
+from worker.assessing import celery_app, working
 
 def decode(data, side, real=decoding.decode):
     if data == b"crash":
@@ -24,7 +24,7 @@ def decode(data, side, real=decoding.decode):
     return real(data, side)
 
 decoding.decode = decode
-working.SPELL_SECONDS = 1
+celery_app._TASK_SECONDS = working.SPELL_SECONDS = 1
 """
 
 

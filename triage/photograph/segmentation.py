@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
+from contourpy import contour_generator
 from PIL import Image
 from scipy import ndimage
-from skimage.measure import find_contours
 
 from triage.arrays import Flags, Floats
 from triage.findings import Outline
@@ -34,7 +34,8 @@ def lesion_mask(logits: Floats, size: tuple[int, int]) -> Flags:
 def longest_border(mask: Flags) -> Floats:
     """(points, 2) rows and columns, closed also where the lesion runs off the picture."""
     rows, columns = ndimage.find_objects(mask.view(np.uint8))[0]
-    border: Floats = max(find_contours(np.pad(mask[rows, columns], 1), 0.5), key=len)
+    borders = contour_generator(z=np.pad(mask[rows, columns], 1), line_type="Separate").lines(0.5)
+    border = max(map(np.asarray, borders), key=len)[:, ::-1]
     return np.asarray(border + np.array([rows.start - 1, columns.start - 1]))
 
 

@@ -11,13 +11,15 @@ from typing import Any
 from celery import Celery, signals
 
 from triage.errors import TriageError
-from worker.assessing.working import SPELL_SECONDS, Worker
+from worker.assessing.working import Worker
 from worker.client import Client
 from worker.doorbell import QUEUE, TASK, Doorbell
 from worker.settings import Settings
 from worker.upkeep.nightly import keep_time
 
 SWEEP_SECONDS = 15
+_TASK_SECONDS = 10
+"""A shutdown waits for the task, but between tasks the cores stand idle for a moment."""
 
 _log = logging.getLogger(__name__)
 
@@ -25,7 +27,7 @@ _log = logging.getLogger(__name__)
 def run_worker(broker_url: str, settings: Settings) -> int:
     """Returns the exit status. This process never imports torch, so forking from it is safe."""
     app = _app(broker_url)
-    app.task(name=TASK, time_limit=settings.batch_seconds + SPELL_SECONDS)(_work)
+    app.task(name=TASK, time_limit=settings.batch_seconds + _TASK_SECONDS)(_work)
     signals.worker_process_init.connect(_begin)
     signals.worker_ready.connect(lambda **_: Doorbell(broker_url).ring(), weak=False)
     worker = app.Worker(
@@ -101,7 +103,7 @@ def _begin(**_: Any) -> None:
 
 def _work() -> None:
     try:
-        if (worker := _this_process()).work():
+        if (worker := _this_process()).work(_TASK_SECONDS):
             worker.client.ring()
     except TriageError as error:
         _log.error("batch_postponed", extra={"cause": str(error)})

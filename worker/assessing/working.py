@@ -14,8 +14,8 @@ from worker.client import Client
 from worker.errors import DatabaseError, StorageError
 from worker.store import jobs, models, passes, workers
 
-SPELL_SECONDS = 4
-"""No further batch is taken after this, so that a shutdown is prompt."""
+SPELL_SECONDS = 3
+"""For a caller that shows progress, or must stop promptly."""
 _REST_FOR_A_SHADOW_SECONDS = 300
 _log = logging.getLogger(__name__)
 
@@ -37,10 +37,10 @@ class Worker:
             needed = waiting or passes.any_unfinished(connection)
         return needed and self.work()
 
-    def work(self) -> bool:
-        """For one spell, or until nothing is left. False if there was nothing to do."""
+    def work(self, seconds: float = SPELL_SECONDS) -> bool:
+        """Takes batches for this long, or until none is left. False if there was nothing to do."""
         self.models.serving()  # a new database gets its model here, and not in both threads
-        until, worked = time.monotonic() + SPELL_SECONDS, False
+        until, worked = time.monotonic() + seconds, False
         while time.monotonic() < until and (self._two_at_a_time(until) or self.step()):
             worked = True
         return worked
