@@ -4,6 +4,7 @@ import random
 import re
 import time
 from contextlib import contextmanager, suppress
+from statistics import median
 
 import httpx
 from sqlalchemy import text
@@ -22,6 +23,9 @@ from benchmarks.harness import (
 )
 from benchmarks.workloads import referrals
 from scripts.servers import free_port
+from triage.bundle import read_bundle
+from triage.images.decoding import decode
+from triage.network.running import load_runner
 from worker.accounts import issue_token
 from worker.store import accounts, tables
 
@@ -49,7 +53,7 @@ def run(images):
             review(client, referral.case_id)
         for first, last in zip((0, *SIZES), SIZES, strict=False):
             _grow(client, first, last)
-            heading(f"{last:,} cases, {last // 100:,} open", "Seconds")
+            heading(f"{last:,} cases, {last // 100:,} open", "A worker")
             _worker(client, images)
             print()
         heading(f"{SIZES[-1]:,} cases", "Seconds, p95")
@@ -87,13 +91,19 @@ def _grow(client, first, last):
 
 
 def _worker(client, images):
+    """In turns with the network alone, so that a drift in the machine's speed cancels."""
+    bundle = read_bundle()
+    network = load_runner(bundle, client.settings.device)
+    pixels = [decode(images["dermoscopic"][0], bundle.description.side).pixels] * 200
     with running("worker") as worker:
         assess(client, referrals(images, ["dermoscopic"], 32))
-        row(
-            "A case, in a backlog of 400",
-            seconds(assess, client, referrals(images, ["dermoscopic"], 400)) / 400,
-        )
-        row("(The worker's peak memory, GB)", peak_gigabytes(worker))
+        ratios = [
+            seconds(assess, client, referrals(images, ["dermoscopic"], 200))
+            / seconds(network, pixels)
+            for _ in range(5)
+        ]
+        row("Time for a case, over the network's alone", median(ratios))
+        row("Peak memory, GB", peak_gigabytes(worker))
 
 
 @contextmanager

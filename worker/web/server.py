@@ -1,5 +1,6 @@
 """Running the app under uvicorn."""
 
+import gc
 import socket
 import ssl
 from pathlib import Path
@@ -37,4 +38,6 @@ def run_server(
         config.load()
     except ssl.SSLError:
         raise SettingsError("the certificate and the key are not a pair of PEM files") from None
+    # Otherwise each full collection walks every loaded module, and stalls a request for 0.1 s.
+    gc.freeze()
     uvicorn.Server(config).run([listener])
