@@ -6,12 +6,13 @@ from pathlib import Path
 
 import click
 
-from benchmarks import archive, commands, learning, queueing, side_by_side
+from benchmarks import archive, commands, learning, library, queueing, side_by_side
 from benchmarks.workloads import originals
 
 PARTS = {
     "side-by-side": side_by_side,
     "queue": queueing,
+    "library": library,
     "commands": commands,
     "archive": archive,
     "learning": learning,
