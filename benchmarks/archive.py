@@ -14,6 +14,7 @@ from benchmarks.harness import (
     command,
     heading,
     hospital,
+    network_alone,
     p95,
     peak_gigabytes,
     review,
@@ -23,9 +24,6 @@ from benchmarks.harness import (
 )
 from benchmarks.workloads import referrals
 from scripts.servers import free_port
-from triage.bundle import read_bundle
-from triage.images.decoding import decode
-from triage.network.running import load_runner
 from worker.accounts import issue_token
 from worker.store import accounts, tables
 
@@ -92,14 +90,12 @@ def _grow(client, first, last):
 
 def _worker(client, images):
     """In turns with the network alone, so that a drift in the machine's speed cancels."""
-    bundle = read_bundle()
-    network = load_runner(bundle, client.settings.device)
-    pixels = [decode(images["dermoscopic"][0], bundle.description.side).pixels] * 200
+    network, pixels = network_alone(images, client.settings.device)
     with running("worker") as worker:
         assess(client, referrals(images, ["dermoscopic"], 32))
         ratios = [
             seconds(assess, client, referrals(images, ["dermoscopic"], 200))
-            / seconds(network, pixels)
+            / seconds(network, [pixels] * 200)
             for _ in range(5)
         ]
         row("Time for a case, over the network's alone", median(ratios))

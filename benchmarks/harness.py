@@ -15,6 +15,9 @@ import psutil
 from sqlalchemy import text
 
 from scripts.servers import Postgres, Redis
+from triage.bundle import read_bundle
+from triage.images.decoding import decode
+from triage.network.running import load_runner
 from worker.client import Client
 from worker.reading import reviewing
 
@@ -69,8 +72,8 @@ def p95(times):
     return statistics.quantiles(times, n=20)[-1]
 
 
-def scalar(client, query, **values):
-    return client.database.read(lambda connection: connection.scalar(text(query), values))
+def scalar(client, query):
+    return client.database.read(lambda connection: connection.scalar(text(query)))
 
 
 def assess(client, referrals, pause=0.01):
@@ -83,6 +86,13 @@ def assess(client, referrals, pause=0.01):
         expected = (time.perf_counter() - started) * min(1, left / max(1, at_first - left))
         time.sleep(max(pause, expected / 2 if left > 64 else 0))
         left = scalar(client, query)
+
+
+def network_alone(images, device):
+    """The runner that a worker would load, and one picture at its size."""
+    bundle = read_bundle()
+    pixels = decode(images["dermoscopic"][0], bundle.description.side).pixels
+    return load_runner(bundle, device), pixels
 
 
 def review(client, case_id):

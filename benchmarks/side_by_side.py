@@ -13,13 +13,10 @@ from statistics import median
 
 import httpx
 
-from benchmarks.harness import assess, heading, hospital, row, running, seconds
+from benchmarks.harness import assess, heading, hospital, network_alone, row, running, seconds
 from benchmarks.workloads import WORKLOADS, referrals
 from scripts.servers import free_port
-from triage.bundle import read_bundle
 from triage.cores import CORES
-from triage.images.decoding import decode
-from triage.network.running import load_runner
 
 SERVER_SETTINGS = [(8, 1), (1, CORES), (4, CORES)]
 """Batch size and workers. The best one counts, for each workload."""
@@ -32,9 +29,8 @@ def run(images):
     with ExitStack() as stack:
         client = stack.enter_context(hospital())
         stack.enter_context(running("worker"))
-        bundle, device = read_bundle(), client.settings.device
-        network, paper = load_runner(bundle, device), paper_pipeline(device)
-        pixels = decode(images["dermoscopic"][0], bundle.description.side).pixels
+        network, pixels = network_alone(images, client.settings.device)
+        paper = paper_pipeline(client.settings.device)
         contenders = {
             "A": lambda cases: [paper(data) for data in _files(cases)],
             **{each: stack.enter_context(_model_server(*each)) for each in SERVER_SETTINGS},
