@@ -38,6 +38,7 @@ def test_evaluate_writes_json_and_one_page(folder, tmp_path):
 
 def test_the_clinic_reads_melanomas_sooner_in_our_order_than_by_the_rule(folder, tmp_path):
     result = invoke("evaluate", folder, "--out", tmp_path / "report", "--split", "all")
+    assert result.exit_code == 0, result.output
     assert "BCC 0 of 18" in result.stdout
     report = json.loads((tmp_path / "report" / "report.json").read_text())
     days = {o: d["melanoma"]["mean"] for o, d in report["clinics"]["<b>clinic</b>"]["days"].items()}
@@ -47,7 +48,9 @@ def test_the_clinic_reads_melanomas_sooner_in_our_order_than_by_the_rule(folder,
 def test_calibrate_keeps_the_weights_and_refits_what_it_has_cases_for(folder, tmp_path):
     (folder / "patterns.csv").unlink()
     options = ["--split", "all", "--sensitivity", "melanoma", 0.99]
-    said = invoke("calibrate", folder, "--out", tmp_path / "model", *options).stderr
+    result = invoke("calibrate", folder, "--out", tmp_path / "model", *options)
+    assert result.exit_code == 0, result.output
+    said = result.stderr
     old, new = read_bundle().description, read_bundle(tmp_path / "model").description
     assert new.weights_sha256 == old.weights_sha256
     assert new.provenance["sensitivities"]["melanoma"] == 0.99
