@@ -17,7 +17,7 @@ from sqlalchemy import text
 from scripts.servers import Postgres, Redis
 from triage.bundle import read_bundle
 from triage.images.decoding import decode
-from triage.network.running import load_runner
+from triage.inference.runner import load_runner
 from worker.client import Client
 from worker.reading import reviewing
 

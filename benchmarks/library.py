@@ -9,7 +9,7 @@ from PIL import Image
 from benchmarks.harness import heading, row, seconds
 from triage.assessor import Assessor
 from triage.bundle import read_bundle
-from triage.photograph.features import photograph_features
+from triage.features.photograph import photograph_features
 
 
 def run(images):

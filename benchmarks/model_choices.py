@@ -18,15 +18,15 @@ from triage.colour.quantisation import centres_of, paint, quantise
 from triage.evaluation.placements import place
 from triage.evaluation.results import by_labeller, risk_results
 from triage.evaluation.samples import pattern_samples
-from triage.learning.calibrating import UNCALIBRATED
-from triage.learning.dataset import Split, in_split, read_labelled_folder
-from triage.learning.fitting import fit_network
-from triage.learning.pixels import read_pixels
-from triage.learning.recipe import Recipe, Round
-from triage.learning.scoring import arrivals, by_case, score_images
-from triage.network.devices import choose_device
-from triage.network.running import load_runner
-from triage.network.torch_runner import TorchRunner, load_network
+from triage.inference.runner import load_runner
+from triage.inference.torch_runner import TorchRunner, load_network
+from triage.networks.devices import choose_device
+from triage.training.calibration import UNCALIBRATED
+from triage.training.dataset import Split, in_split, read_labelled_folder
+from triage.training.pixels import read_pixels
+from triage.training.predictions import arrivals, by_case, score_images
+from triage.training.recipe import Recipe, Round
+from triage.training.trainer import fit_network
 
 BACKBONES = {
     "tf_efficientnetv2_b0.in1k": 8e-4,

@@ -14,7 +14,7 @@ from starlette.formparsers import MultiPartParser
 from triage.bundle import read_bundle
 from triage.cores import CORES
 from triage.images.decoding import decode
-from triage.network.torch_runner import load_network, rows_of
+from triage.inference.torch_runner import load_network, rows_of
 
 
 class Api(litserve.LitAPI):

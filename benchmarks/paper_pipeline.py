@@ -11,7 +11,7 @@ from PIL import Image
 from triage.bundle import read_bundle
 from triage.colour.clustering import VIEWING
 from triage.colour.cooccurrence import COLOUR_OFFSETS
-from triage.network.devices import choose_device
+from triage.networks.devices import choose_device
 
 
 def paper_pipeline(device):

@@ -4,7 +4,7 @@ What is left is all that a GPU would not take over.
 """
 
 from triage import assessor
-from triage.network.running import load_runner
+from triage.inference.runner import load_runner
 from worker.cli import main
 
 

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from sqlalchemy import text
 
 from triage.bundle import read_bundle
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
 from triage.findings import Findings, ImageFindings, Score
 from triage.images.drawings import draw_lesion
+from triage.patterns import Pattern
 from worker.assessing.results import record_assessments
 from worker.cli import main
 from worker.client import Attachment, Referral

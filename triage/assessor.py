@@ -11,16 +11,16 @@ from triage.arrays import Flags, Pixels
 from triage.bundle import Bundle
 from triage.colour.quantisation import main_colours
 from triage.context import Context
-from triage.dermoscopy.evidence import evidence_map
-from triage.dermoscopy.patterns import Pattern
 from triage.errors import DeviceError, UnreadableImageError, cause_of
+from triage.features.photograph import NAMES, photograph_features
 from triage.findings import Findings, ImageFindings
 from triage.images.decoding import Picture, decode, decode_mask
-from triage.images.modality import Modality
+from triage.images.evidence import evidence_map
 from triage.images.quality import UNREADABLE_ADVICE, Flaw, flaw_in, refusal
-from triage.network.running import ImageLogits, load_runner
-from triage.photograph.features import NAMES, photograph_features
-from triage.photograph.segmentation import lesion_mask, outline_of
+from triage.images.segmentation import lesion_mask, outline_of
+from triage.inference.runner import ImageLogits, load_runner
+from triage.modality import Modality
+from triage.patterns import Pattern
 
 _ONLY_DERMOSCOPY = Flaw(
     "this model reads only images marked dermoscopic", "Send dermoscopy, marked as such."

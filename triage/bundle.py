@@ -11,9 +11,9 @@ from pydantic import Field, JsonValue, ValidationError
 from triage.calibration import Calibration
 from triage.colour.palette import Palette
 from triage.errors import BundleError
-from triage.images.modality import Modality
-from triage.paper.configurations import Configuration
-from triage.photograph.svm import Svm
+from triage.features.svm import Svm
+from triage.modality import Modality
+from triage.networks.paper_configurations import Configuration
 from triage.records import Record
 
 SHIPPED = Path(__file__).parent / "model"

@@ -10,10 +10,10 @@ from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 from triage.arrays import Floats
 from triage.context import Context
 from triage.context_effects import ContextEffects
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
 from triage.findings import Findings, ImageFindings, Probability, Score
-from triage.images.modality import Modality
+from triage.modality import Modality
+from triage.patterns import Pattern
 from triage.records import Record
 
 _Name = TypeVar("_Name", Risk, Pattern, Diagnosis)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from triage.context import Context
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
 from triage.findings import Findings, Score
-from triage.images.modality import Modality
+from triage.modality import Modality
+from triage.patterns import Pattern
 from triage.priority import percent
 from triage.sites import Sites
 

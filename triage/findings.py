@@ -4,10 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from triage.dermoscopy.patterns import Pattern
-from triage.dermoscopy.rule import bcc_rule
 from triage.diagnoses import Diagnosis, Risk
-from triage.images.modality import Modality
+from triage.modality import Modality
+from triage.patterns import Pattern, bcc_rule
 from triage.records import Record
 
 SUSPECTED_FROM = 0.25

@@ -6,7 +6,7 @@ from enum import StrEnum
 from triage.context import Context
 from triage.diagnoses import Diagnosis, Risk
 from triage.findings import SUSPECTED_FROM, Findings, Score
-from triage.images.modality import Modality
+from triage.modality import Modality
 from triage.sites import Sites
 
 ADULT_AGE = 18

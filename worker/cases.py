@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from triage.context import Context
 from triage.findings import Findings
-from triage.images.modality import Modality
+from triage.modality import Modality
 from triage.priority import Priority
 
 MAX_IMAGES = 32

@@ -2,9 +2,9 @@ import csv
 
 import pytest
 
-from triage.dermoscopy.patterns import Pattern
 from triage.images.drawings import draw_lesion
-from triage.learning.recipe import Recipe
+from triage.patterns import Pattern
+from triage.training.recipe import Recipe
 
 DRAWN = {
     "mole": ("nevus", [3, 0, 0, 0, 0, 0, 0]),

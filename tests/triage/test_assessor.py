@@ -11,10 +11,10 @@ from PIL import Image
 from tests.builders import encode, jpeg, seen_alone
 from triage.context import Context
 from triage.diagnoses import Risk
-from triage.learning.calibrating import UNCALIBRATED
-from triage.learning.decoys import draw_decoy
 from triage.priority import prioritise
 from triage.sites import Sites
+from triage.training.calibration import UNCALIBRATED
+from triage.training.synthetic_negatives import draw_decoy
 
 
 def risks(findings):

@@ -7,7 +7,7 @@ import torch
 from triage.assessor import Assessor
 from triage.bundle import DESCRIPTION, SHIPPED, WEIGHTS, read_bundle
 from triage.errors import BundleError
-from triage.network.torch_runner import load_network
+from triage.inference.torch_runner import load_network
 
 
 @pytest.fixture

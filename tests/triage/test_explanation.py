@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from tests.builders import findings, no_findings
 from triage.context import Context
-from triage.dermoscopy.patterns import BCC_PATTERNS, Pattern
 from triage.explanation import explain
 from triage.findings import ImageFindings, Score
+from triage.patterns import BCC_PATTERNS, Pattern
 from triage.sites import Sites
 
 

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from tests.builders import findings, no_findings, seen_alone
 from triage.context import Context
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
 from triage.findings import ImageFindings
+from triage.patterns import Pattern
 from triage.priority import percent, prioritise
 from triage.sites import Sites
 

@@ -10,9 +10,9 @@ from triage.arrays import Floats
 from triage.calibration import Calibration
 from triage.diagnoses import Diagnosis
 from triage.evaluation.placements import place
-from triage.learning.probabilities import MIN_EXAMPLES
-from triage.learning.scoring import ScoredCase
 from triage.priority import DANGER_WEIGHTS, DAYS_TO_READ, Priority
+from triage.training.predictions import ScoredCase
+from triage.training.probabilities import MIN_EXAMPLES
 
 BENIGN = "benign"
 ORDINARY_MIX: dict[str, float] = {

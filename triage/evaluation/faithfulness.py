@@ -9,11 +9,11 @@ from tqdm import tqdm
 
 from triage.arrays import Flags, Pixels
 from triage.bundle import Description
-from triage.dermoscopy.evidence import evidence_map, marked_region
-from triage.dermoscopy.patterns import Pattern
-from triage.learning.pixels import read_pixels
-from triage.learning.scoring import ScoredImage
-from triage.network.running import Runner
+from triage.images.evidence import evidence_map, marked_region
+from triage.inference.runner import Runner
+from triage.patterns import Pattern
+from triage.training.pixels import read_pixels
+from triage.training.predictions import ScoredImage
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from triage.diagnoses import Diagnosis
 from triage.evaluation.measures import Estimate
 from triage.evaluation.results import by_source
 from triage.findings import Findings, ImageFindings
-from triage.learning.scoring import ScoredCase, ScoredImage, arrivals, by_case
 from triage.priority import Priority, Verdict, prioritise
 from triage.sites import Sites
+from triage.training.predictions import ScoredCase, ScoredImage, arrivals, by_case
 
 BENIGN = "all_benign"
 

@@ -13,7 +13,7 @@ from triage.calibration import Calibration
 from triage.evaluation.measures import Sample, reliability
 from triage.evaluation.results import by_labeller, dermoscopy_in
 from triage.evaluation.samples import pattern_samples, risk_samples, rule_sample
-from triage.learning.scoring import ScoredImage, arrivals
+from triage.training.predictions import ScoredImage, arrivals
 
 _FEWEST_IN_A_BIN = 5
 

@@ -11,7 +11,6 @@ from pydantic import TypeAdapter
 from triage.bundle import Bundle
 from triage.calibration import Form
 from triage.colour.palette import Palette
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
 from triage.evaluation import results
 from triage.evaluation.clinic import Clinic, simulate_clinic
@@ -21,11 +20,12 @@ from triage.evaluation.placements import Placements, placement_results
 from triage.evaluation.plots import draw_plots
 from triage.evaluation.screening import Screening, screening_results
 from triage.evaluation.shifts import ShiftResult, shift_results
-from triage.learning.dataset import Split, in_split, read_labelled_folder
-from triage.learning.pixels import require_files
-from triage.learning.scoring import ScoredImage, arrivals, by_case, score_images
-from triage.network.running import load_runner
+from triage.inference.runner import load_runner
+from triage.patterns import Pattern
 from triage.priority import Priority
+from triage.training.dataset import Split, in_split, read_labelled_folder
+from triage.training.pixels import require_files
+from triage.training.predictions import ScoredImage, arrivals, by_case, score_images
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from triage.calibration import Calibration
-from triage.dermoscopy.patterns import BCC_PATTERNS, Pattern
 from triage.diagnoses import Diagnosis, Risk
 from triage.evaluation.measures import Estimate, Performance, calibration_error, mean_auc, measure
 from triage.evaluation.samples import pattern_samples, risk_samples, rule_sample
-from triage.images.modality import Modality
-from triage.learning.dataset import LabelledImage
-from triage.learning.scoring import ScoredCase, ScoredImage, by_case, grouped, of_modality
+from triage.modality import Modality
+from triage.patterns import BCC_PATTERNS, Pattern
+from triage.training.dataset import LabelledImage
+from triage.training.predictions import ScoredCase, ScoredImage, by_case, grouped, of_modality
 
 _Item = TypeVar("_Item")
 

@@ -7,11 +7,11 @@ from scipy.special import logit
 
 from triage.arrays import Floats
 from triage.calibration import Calibration
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
 from triage.evaluation.measures import Sample, number_lesions
-from triage.learning.scoring import ScoredImage, findings_of
-from triage.learning.thresholds import rule_met
+from triage.patterns import Pattern
+from triage.training.predictions import ScoredImage, findings_of
+from triage.training.thresholds import rule_met
 
 
 def pattern_samples(

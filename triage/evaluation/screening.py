@@ -12,10 +12,10 @@ from PIL import Image, ImageEnhance, ImageFilter
 from triage.arrays import Pixels
 from triage.bundle import Description
 from triage.evaluation.results import ALL
-from triage.learning.pixels import read_mask, read_picture
-from triage.learning.scoring import ScoredImage, grouped, score_images
-from triage.network.running import Runner
-from triage.photograph.segmentation import lesion_mask
+from triage.images.segmentation import lesion_mask
+from triage.inference.runner import Runner
+from triage.training.pixels import read_mask, read_picture
+from triage.training.predictions import ScoredImage, grouped, score_images
 
 _MOST_SPOILED = 100
 _Spoiler = Callable[[Image.Image], Image.Image]

@@ -15,8 +15,8 @@ from triage.diagnoses import Risk
 from triage.evaluation.measures import Estimate, Performance, mean_auc
 from triage.evaluation.results import main_risk_results
 from triage.evaluation.samples import pattern_samples
-from triage.learning.scoring import ScoredImage, by_case, score_images
-from triage.network.running import Runner
+from triage.inference.runner import Runner
+from triage.training.predictions import ScoredImage, by_case, score_images
 
 
 def _gain(red: float, green: float, blue: float, pixels: Pixels) -> Pixels:

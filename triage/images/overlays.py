@@ -2,8 +2,8 @@
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from triage.dermoscopy.evidence import marked_region
 from triage.findings import EvidenceMap, Outline
+from triage.images.evidence import marked_region
 
 _LINE = "#00ff7f"
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
+from triage.patterns import Pattern
 
 _BEFORE = ("rank", "case_id", "status", "priority", "due_at", "bcc_rule")
 _AFTER = (

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from triage.diagnoses import Risk
-from triage.paper.configurations import Configuration
+from triage.networks.paper_configurations import Configuration
 from worker.cli.terminal import printable, tell
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -49,15 +49,15 @@ def train(
     split, and its probabilities and thresholds on val. The defaults made the shipped model.
     After an interruption, the same command goes on from the last whole epoch.
     """
-    from triage.learning import training
-    from triage.learning.recipe import Recipe
+    from triage.training import pipeline
+    from triage.training.recipe import Recipe
     from worker.settings import load_settings
 
     given = {name: value for name, value in choices.items() if value is not None}
     recipe = Recipe(**given, pretrained=not from_scratch)
     recipe = recipe.adjusted(epochs, learning_rate, pseudo_labels)
     work = out / "checkpoints"
-    bundle = training.train(folder, out, recipe, work, load_settings().device)
+    bundle = pipeline.train(folder, out, recipe, work, load_settings().device)
     shutil.rmtree(work)
     auc = bundle.description.validation_auc
     tell(f"Model {bundle.version} is in {out}. Cancer against benign on val: AUC {auc:.3f}.")
@@ -100,8 +100,8 @@ def calibrate(
     that it keeps its sensitivity; otherwise it can only fall.
     """
     from triage.bundle import read_bundle
-    from triage.learning.dataset import Split
-    from triage.learning.training import recalibrate
+    from triage.training.dataset import Split
+    from triage.training.pipeline import recalibrate
     from worker.settings import load_settings
 
     settings = load_settings()
@@ -136,8 +136,8 @@ def evaluate(folder: Path, out: Path, model: Path | None, split: str, stress: in
     """Measure a model on a labelled folder, and write a report."""
     from triage.bundle import read_bundle
     from triage.evaluation import report
-    from triage.learning.dataset import Split
     from triage.priority import Priority
+    from triage.training.dataset import Split
     from worker.settings import load_settings
 
     settings = load_settings()
@@ -183,8 +183,8 @@ def paper(folder: Path, out: Path, only: Sequence[str], **choices: Any) -> None:
     published ones. Each network is also written as a bundle that a worker can serve. The frozen
     layers' output is cached for the next run.
     """
-    from triage.paper.comparison import compare_configurations
-    from triage.paper.experiment import Plan
+    from triage.experiments.comparison import compare_configurations
+    from triage.experiments.dermoscopy import Plan
     from worker.settings import load_settings
 
     chosen = [c for c in Configuration if c in only or not only]
@@ -206,7 +206,7 @@ def photographs(folder: Path, out: Path, model: Path | None) -> None:
     where images.csv names a mask.
     """
     from triage.bundle import read_bundle
-    from triage.photograph.experiment import run_experiment
+    from triage.experiments.photographs import run_experiment
     from worker.settings import load_settings
 
     settings = load_settings()

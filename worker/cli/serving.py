@@ -105,7 +105,7 @@ def _check_device(name: str) -> None:
 
 
 def _choose_device(name: str) -> None:
-    from triage.network.devices import choose_device
+    from triage.networks.devices import choose_device
 
     choose_device(name)
 

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 
 import click
 
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Risk
 from triage.explanation import POSSIBLE_BELOW
-from triage.photograph.wording import notable_in
+from triage.features.wording import notable_in
+from triage.patterns import Pattern
 from triage.priority import Priority, percent
 from worker.cli.terminal import counted, printable
 from worker.reading.history import current_images, timeline

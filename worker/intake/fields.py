@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from triage.context import MAX_AGE, Context, read_sex
 from triage.csv_tables import is_given, keyword, meanings
-from triage.images.modality import Modality
+from triage.modality import Modality
 from worker.errors import ReferralError
 from worker.intake.dates import read_date
 from worker.intake.referrals import Referral

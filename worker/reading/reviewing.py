@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from sqlalchemy import Connection
 
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
+from triage.patterns import Pattern
 from worker.cases import Case, Place
 from worker.errors import ReviewError
 from worker.intake.fields import MAX_NOTE, storable

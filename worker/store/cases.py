@@ -10,7 +10,7 @@ from sqlalchemy import Connection, RowMapping, Table, bindparam, delete, insert,
 
 from triage.context import Context
 from triage.findings import Findings
-from triage.images.modality import Modality
+from triage.modality import Modality
 from triage.priority import Priority
 from worker.cases import Assessment, Case, CaseImage, Place, Status
 from worker.errors import UnknownCaseError

@@ -105,7 +105,7 @@ def _images(client: Client) -> str:
 
 def _device(bundle: Bundle, device: str) -> str:
     from triage.images.drawings import draw_lesion
-    from triage.images.modality import Modality
+    from triage.modality import Modality
 
     assessor = load(bundle, device)
     with tempfile.TemporaryFile() as file:

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from triage.dermoscopy.patterns import Pattern
 from triage.errors import TableError, UnreadableImageError
 from triage.images.decoding import decode_to_fit
-from triage.images.modality import Modality
+from triage.modality import Modality
+from triage.patterns import Pattern
 from triage.sites import region_of
 from worker.client import Client
 from worker.store import audit, facts, reviews

@@ -9,9 +9,9 @@ from typing import TypeVar
 from fastapi import APIRouter, HTTPException, Request, Response
 from sqlalchemy import Connection
 
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis
 from triage.explanation import POSSIBLE_BELOW
+from triage.patterns import Pattern
 from worker.accounts import Caller
 from worker.client import Client
 from worker.errors import ReviewError

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
+from triage.patterns import Pattern
 from worker.reading.history import timeline
 from worker.reading.reviewing import Action
 from worker.store.database import Entry

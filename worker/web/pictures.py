@@ -10,10 +10,10 @@ from fastapi import APIRouter, HTTPException, Response
 from PIL import Image
 
 from triage.colour.quantisation import paint, quantise
-from triage.dermoscopy.patterns import Pattern
 from triage.errors import UnreadableImageError
 from triage.images.decoding import decode_to_fit
 from triage.images.overlays import evidence_layer
+from triage.patterns import Pattern
 from worker.cases import Case, Status
 from worker.client import Client
 from worker.store import cases, models

@@ -7,9 +7,9 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
-from triage.photograph.wording import notable_in
+from triage.features.wording import notable_in
+from triage.patterns import Pattern
 from triage.priority import Priority, percent
 from worker.reading.reviewing import Action
 from worker.web.access import case_url, csrf_token

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from triage.dermoscopy.patterns import Pattern
 from triage.diagnoses import Diagnosis, Risk
-from triage.images.modality import Modality
+from triage.modality import Modality
+from triage.patterns import Pattern
 from triage.priority import Priority
 from worker.cases import Status
 from worker.intake.fields import MAX_NOTE

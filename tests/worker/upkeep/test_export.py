@@ -1,6 +1,6 @@
 from tests.builders import assess, decide, findings, invoke, jpeg
 from triage.diagnoses import Diagnosis
-from triage.learning.dataset import read_labelled_folder
+from triage.training.dataset import read_labelled_folder
 from worker.client import Attachment, Client
 from worker.reading.reviewing import add_histology
 

@@ -1,1 +1,0 @@
-"""The seven dermoscopic patterns and the clinical rule for basal cell carcinoma."""

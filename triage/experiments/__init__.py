@@ -1,0 +1,1 @@
+"""The two papers' experiments, repeated on a labelled folder."""

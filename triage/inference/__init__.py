@@ -1,0 +1,1 @@
+"""Running a bundle's network: ONNX Runtime on a CPU, and torch on a GPU."""

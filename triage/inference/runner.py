@@ -1,0 +1,55 @@
+"""Running a bundle's network, whatever runs it."""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import safetensors.numpy
+
+from triage.arrays import Floats, Pixels
+from triage.bundle import WEIGHTS, Bundle
+from triage.modality import Modality
+
+
+class ImageLogits(NamedTuple):
+    """One image's row of `triage.networks.lesion_network.Logits`."""
+
+    patterns: Floats
+    pattern_maps: Floats
+    diagnoses: Floats
+    modality: Floats
+    outline: Floats
+    strangeness: float
+
+    @property
+    def likeliest_modality(self) -> Modality:
+        return list(Modality)[int(self.modality.argmax())]
+
+
+Runner = Callable[[Sequence[Pixels]], list[ImageLogits]]
+"""Each image is (side, side, 3)."""
+
+
+def load_runner(bundle: Bundle, device: str = "auto") -> Runner:
+    """The fastest way to run it there. On the CPU that spares the seconds of importing torch."""
+    if not (bundle.description.paper_configuration or _is_a_gpu(device)):
+        from triage.inference.onnx_runner import OnnxRunner
+
+        tensors = safetensors.numpy.load_file(bundle.folder / WEIGHTS)
+        return OnnxRunner(tensors, bundle.description.side)
+    from triage.inference.torch_runner import TorchRunner, load_network
+    from triage.networks.devices import choose_device
+
+    return TorchRunner(load_network(bundle, choose_device(device)))
+
+
+def _is_a_gpu(device: str) -> bool:
+    if device != "auto":
+        return device != "cpu"
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    from triage.networks.devices import choose_device
+
+    return choose_device(device).type == "cuda"

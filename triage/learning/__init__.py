@@ -1,1 +1,0 @@
-"""Fitting, calibrating and measuring a model on a labelled folder."""

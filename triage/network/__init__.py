@@ -1,1 +1,0 @@
-"""The one network, and the runtimes that run it on a CPU or a GPU."""

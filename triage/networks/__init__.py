@@ -1,0 +1,1 @@
+"""The torch modules: our network, and those of Serrano et al. 2022."""
