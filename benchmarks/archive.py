@@ -25,7 +25,7 @@ from benchmarks.harness import (
 from benchmarks.workloads import referrals
 from scripts.servers import free_port
 from worker.accounts import issue_token
-from worker.store import accounts, tables
+from worker.db import accounts, tables
 
 SIZES = (100_000, 1_000_000)
 _TEMPLATES = 20
@@ -81,8 +81,8 @@ def _grow(client, first, last):
         """
         # The copies' foreign keys hold by construction, and checking them would take minutes.
         unchecked = f"SET LOCAL session_replication_role = replica; {copy}"
-        client.database.write(lambda c, statement=unchecked: c.execute(text(statement)))
-    with client.database.reading() as connection:
+        client.service.database.write(lambda c, statement=unchecked: c.execute(text(statement)))
+    with client.service.database.reading() as connection:
         connection.execution_options(isolation_level="AUTOCOMMIT")
         for statement in ("ANALYZE", "CHECKPOINT"):
             connection.execute(text(statement))
@@ -90,7 +90,7 @@ def _grow(client, first, last):
 
 def _worker(client, images):
     """In turns with the network alone, so that a drift in the machine's speed cancels."""
-    network, pixels = network_alone(images, client.settings.device)
+    network, pixels = network_alone(images, client.service.settings.device)
     with running("worker") as worker:
         assess(client, referrals(images, ["dermoscopic"], 32))
         ratios = [
@@ -104,8 +104,10 @@ def _worker(client, images):
 
 @contextmanager
 def _served(client):
-    client.database.write(lambda c: accounts.add(c, "ada", "admin", None))
-    headers = {"Authorization": f"Bearer {client.database.write(lambda c: issue_token(c, 'ada'))}"}
+    client.service.database.write(lambda c: accounts.add(c, "ada", "admin", None))
+    headers = {
+        "Authorization": f"Bearer {client.service.database.write(lambda c: issue_token(c, 'ada'))}"
+    }
     url = f"http://127.0.0.1:{(port := free_port())}"
     with (
         running("serve", "--port", port),

@@ -19,7 +19,7 @@ from triage.bundle import read_bundle
 from triage.images.decoding import decode
 from triage.inference.runner import load_runner
 from worker.client import Client
-from worker.reading import reviewing
+from worker.review import decisions
 
 COMMAND = [sys.executable, "-m", "worker"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -73,7 +73,7 @@ def p95(times):
 
 
 def scalar(client, query):
-    return client.database.read(lambda connection: connection.scalar(text(query)))
+    return client.service.database.read(lambda connection: connection.scalar(text(query)))
 
 
 def assess(client, referrals, pause=0.01):
@@ -96,9 +96,11 @@ def network_alone(images, device):
 
 
 def review(client, case_id):
-    seen = reviewing.AsSeen(case_id, 1)
-    decision = reviewing.Decision(reviewing.Action.CLINIC, reviewing.Diagnosis.NEVUS)
-    client.database.write(lambda c: reviewing.decide(c, seen, decision, "ada", client.settings))
+    seen = decisions.AsSeen(case_id, 1)
+    decision = decisions.Decision(decisions.Action.CLINIC, decisions.Diagnosis.NEVUS)
+    client.service.database.write(
+        lambda c: decisions.decide(c, seen, decision, "ada", client.service.settings)
+    )
 
 
 def peak_gigabytes(process):

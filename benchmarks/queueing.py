@@ -57,7 +57,7 @@ def _during_reprocessing(images, kinds):
         stored = referrals(images, kinds, 40)
         archive = [Referral(f"C{n}", stored[n % 40].attachments) for n in range(1500 * CORES)]
         list(client.submit_many(archive))
-        client.database.write(lambda c: c.execute(text("DELETE FROM jobs")))
+        client.service.database.write(lambda c: c.execute(text("DELETE FROM jobs")))
         with running("worker"):
             assess(client, stored[:1])
             command("reprocess")

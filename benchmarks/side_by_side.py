@@ -29,8 +29,8 @@ def run(images):
     with ExitStack() as stack:
         client = stack.enter_context(hospital())
         stack.enter_context(running("worker"))
-        network, pixels = network_alone(images, client.settings.device)
-        paper = paper_pipeline(client.settings.device)
+        network, pixels = network_alone(images, client.service.settings.device)
+        paper = paper_pipeline(client.service.settings.device)
         contenders = {
             "A": lambda cases: [paper(data) for data in _files(cases)],
             **{each: stack.enter_context(_model_server(*each)) for each in SERVER_SETTINGS},

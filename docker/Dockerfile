@@ -2,6 +2,7 @@
 FROM python:3.11-slim AS build
 RUN python -m venv /opt/venv
 COPY pyproject.toml README.md /source/
+COPY migrations /source/migrations
 COPY triage /source/triage
 COPY worker /source/worker
 RUN /opt/venv/bin/pip install --no-cache-dir /source

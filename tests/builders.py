@@ -13,12 +13,12 @@ from triage.diagnoses import Diagnosis, Risk
 from triage.findings import Findings, ImageFindings, Score
 from triage.images.drawings import draw_lesion
 from triage.patterns import Pattern
-from worker.assessing.results import record_assessments
 from worker.cli import main
 from worker.client import Attachment, Referral
-from worker.reading import reviewing
-from worker.reading.reviewing import Action, AsSeen, Decision
-from worker.store import jobs, models, passes
+from worker.db import jobs, models, reprocessing
+from worker.queue.results import record_assessments
+from worker.review import decisions
+from worker.review.decisions import Action, AsSeen, Decision
 
 MINUTE = timedelta(minutes=1)
 
@@ -62,42 +62,48 @@ def palette():
 
 def give_role(client, version, role="active"):
     """To a model that exists only as a name."""
-    client.database.write(partial(models.register, version=version, palette=palette()))
-    client.database.write(lambda c: models.set_role(c, version, models.Role(role), "test"))
+    client.service.database.write(partial(models.register, version=version, palette=palette()))
+    client.service.database.write(lambda c: models.set_role(c, version, models.Role(role), "test"))
 
 
-def claim(client, most=100, lease=MINUTE, version=None):
-    if not client.database.read(models.active_version):
-        client.database.write(partial(models.activate_if_first, version="test", palette=palette()))
-    version = version or client.database.read(models.active_version)
-    return client.database.write(partial(jobs.claim, version=version, most=most, lease=lease))
+def lease_jobs(client, most=100, lease=MINUTE, version=None):
+    if not client.service.database.read(models.active_version):
+        client.service.database.write(
+            partial(models.activate_if_first, version="test", palette=palette())
+        )
+    version = version or client.service.database.read(models.active_version)
+    return client.service.database.write(
+        partial(jobs.lease_batch, version=version, most=most, lease=lease)
+    )
 
 
-def record(client, claimed, found):
+def record(client, leased, found):
     """Commits `found[case_id]` for each job, as a worker would."""
-    results = [(job, job.known or found[job.case.case_id]) for job in claimed]
-    work = partial(record_assessments, results=results, settings=client.settings)
-    return client.database.write(work)
+    results = [(job, job.known or found[job.case.case_id]) for job in leased]
+    work = partial(record_assessments, results=results, settings=client.service.settings)
+    return client.service.database.write(work)
 
 
 def assess(client, **found):
-    return record(client, claim(client), found)
+    return record(client, lease_jobs(client), found)
 
 
 def decide(client, case_id, action, diagnosis=None, reader="ada", **more):
     case = client.case(case_id)
     seen = AsSeen(case_id, case["revision"], case["reviews"][-1]["id"] if case["reviews"] else None)
     decision = Decision(Action(action), diagnosis and Diagnosis(diagnosis), **more)
-    client.database.write(lambda c: reviewing.decide(c, seen, decision, reader, client.settings))
+    client.service.database.write(
+        lambda c: decisions.decide(c, seen, decision, reader, client.service.settings)
+    )
 
 
 def count(client, source):
-    with client.database.reading() as connection:
+    with client.service.database.reading() as connection:
         return connection.scalar(text(f"SELECT count(*) FROM {source}"))
 
 
 def execute(client, statement, **values):
-    client.database.write(lambda c: c.execute(text(statement), values))
+    client.service.database.write(lambda c: c.execute(text(statement), values))
 
 
 def invoke(*arguments, input=None, **env):
@@ -123,10 +129,12 @@ def stock(client, case_ids, **risks):
 
 def queue(client, **selection):
     """Starts reprocessing, and queues all of it."""
-    client.database.write(partial(passes.start, selection=passes.Selection(**selection)))
-    while client.database.write(passes.queue_next_page):
+    client.service.database.write(
+        partial(reprocessing.start, selection=reprocessing.Selection(**selection))
+    )
+    while client.service.database.write(reprocessing.queue_next_page):
         pass
 
 
-def ids(claimed):
-    return [job.case.case_id for job in claimed]
+def ids(leased):
+    return [job.case.case_id for job in leased]

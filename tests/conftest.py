@@ -12,9 +12,9 @@ from hypothesis import HealthCheck, settings
 from scripts.servers import Postgres, Redis
 from triage.bundle import DESCRIPTION, SHIPPED
 from worker.client import Client
+from worker.db.database import Database
+from worker.db.schema import migrate
 from worker.settings import load_settings
-from worker.store.database import Database
-from worker.store.schema import migrate
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=HealthCheck

@@ -13,9 +13,9 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import Connection
 
+from worker.db import accounts, audit
+from worker.db.database import Database
 from worker.errors import AccountError, LoginError, ThrottledError
-from worker.store import accounts, audit
-from worker.store.database import Database
 
 MIN_PASSWORD = 12
 SESSION_LIFE = timedelta(hours=12)

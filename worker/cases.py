@@ -7,7 +7,7 @@ from enum import StrEnum
 from triage.context import Context
 from triage.findings import Findings
 from triage.modality import Modality
-from triage.priority import Priority
+from triage.priority import Priority, Verdict
 
 MAX_IMAGES = 32
 
@@ -79,3 +79,15 @@ class Case:
     histology: str | None = None
     suspicion: str | None = None
     """A cancer that a reader named when asking for a retake or a second opinion."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A case, placed and put into words."""
+
+    case: Case
+    place: Place
+    own: Verdict
+    """What the current findings and context alone call for."""
+    images: list[dict[str, str | None]]
+    explanation: str

@@ -9,8 +9,8 @@ import pytest
 
 from scripts.servers import find_program
 from tests.builders import invoke
-from worker.upkeep.metrics import exposition
-from worker.upkeep.nightly import run_if_due
+from worker.maintenance.metrics import exposition
+from worker.maintenance.nightly import run_if_due
 
 DOCKER = Path(__file__).parents[2] / "docker"
 
@@ -41,8 +41,11 @@ def test_compose_publishes_only_the_web_port_and_runs_commands_that_exist():
 
 
 def test_each_alert_uses_a_metric_that_exists_and_is_explained(client):
-    run_if_due(client, datetime(2027, 1, 1, 2))
-    rules, offered = (DOCKER / "alerts.yaml").read_text(), client.database.read(exposition).decode()
+    run_if_due(client.service, datetime(2027, 1, 1, 2))
+    rules, offered = (
+        (DOCKER / "alerts.yaml").read_text(),
+        client.service.database.read(exposition).decode(),
+    )
     assert set(re.findall(r"triage_\w+", rules)) <= set(re.findall(r"triage_\w+", offered))
     manual = (DOCKER.parent / "docs" / "operations.md").read_text()
     assert all(name in manual for name in re.findall(r"alert: (\w+)", rules))

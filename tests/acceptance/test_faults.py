@@ -14,7 +14,8 @@ from worker.client import Attachment, Client, Referral
 POISON = """
 import os, signal, time
 from triage.images import decoding
-from worker.assessing import celery_app, working
+from worker import tasks
+from worker.queue import worker
 
 def decode(data, side, real=decoding.decode):
     if data == b"crash":
@@ -24,7 +25,7 @@ def decode(data, side, real=decoding.decode):
     return real(data, side)
 
 decoding.decode = decode
-celery_app._TASK_SECONDS = working.SPELL_SECONDS = 1
+tasks._TASK_SECONDS = worker.SPELL_SECONDS = 1
 """
 
 
@@ -32,7 +33,7 @@ def drained(client):
     """Rings, as the scheduler's sweep would but sooner."""
 
     def check():
-        client.ring()
+        client.service.wake_worker()
         return count(client, "jobs") == 0
 
     return check
@@ -114,7 +115,7 @@ def test_a_backup_restores_the_list_the_images_and_the_queue(service, hospital, 
     wait_until(drained(hospital))
     service.kill(worker)
     hospital.submit("B", jpeg())
-    run("pg_dump", "-Fc", "-f", tmp_path / "dump", hospital.settings.database_url)
+    run("pg_dump", "-Fc", "-f", tmp_path / "dump", hospital.service.settings.database_url)
     run("cp", "-a", tmp_path / "data", tmp_path / "restored")
     run("psql", "-qc", "CREATE DATABASE restored", postgres.url())
     run("pg_restore", "-d", url := postgres.url("restored"), tmp_path / "dump")

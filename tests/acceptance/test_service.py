@@ -7,8 +7,8 @@ from redis import Redis
 
 from tests.builders import count, jpeg, wait_until
 from triage.diagnoses import Risk
+from worker.broker import QUEUE
 from worker.client import Attachment, Client, Referral
-from worker.doorbell import QUEUE
 from worker.intake.examples import write_examples
 
 

@@ -17,8 +17,8 @@ from scripts.servers import Postgres
 from tests.builders import count, invoke, jpeg, wait_until
 from tests.conftest import running
 from triage.errors import TriageError
+from worker.broker import QUEUE, TASK
 from worker.client import Attachment, Client, Referral
-from worker.doorbell import QUEUE, TASK
 
 CASES = int(os.environ.get("SOAK_CASES", 400))
 FAULTS = int(os.environ.get("SOAK_FAULTS", 9))
@@ -74,7 +74,7 @@ class Faults:
         self.postgres.start()
 
     def unmount_the_store(self):
-        share = self.client.settings.data_dir
+        share = self.client.service.settings.data_dir
         away = share.with_name("away")
         share.unlink()
         share.symlink_to(away)
@@ -98,7 +98,7 @@ def test_soak_loses_no_case_and_assesses_none_twice(
         monkeypatch.setenv(f"TRIAGE_{name}", str(value))
     invoke("migrate")
     client, chance, images = Client(), random.Random(0), [jpeg(k) for k in ("mole", "bcc")]
-    client.files.check()
+    client.service.store.check()
 
     def assessed():
         with suppress(TriageError):
@@ -137,4 +137,4 @@ def test_soak_loses_no_case_and_assesses_none_twice(
     }
     assert count(client, "assessments") == count(client, "feed") == CASES
     assert len(list((tmp_path / "mounted").glob("images/*/" + "?" * 64))) == CASES
-    client.database.close()
+    client.service.database.close()

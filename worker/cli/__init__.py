@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from triage.errors import TriageError
-from worker.cli import accounts, keeping, learning, models, reading, referring, serving
+from worker.cli import accounts, cases, intake, learning, maintenance, models, servers
 from worker.cli.terminal import printable
 from worker.logs import log_as_a_command
 
@@ -30,7 +30,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         command
-        for group in (referring, reading, serving, accounts, keeping, models, learning)
+        for group in (intake, cases, servers, accounts, maintenance, models, learning)
         for command in group.COMMANDS
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -42,7 +42,7 @@ def add(name: str, role: str) -> None:
 
     An intake account has no password. Its first token is printed instead.
     """
-    from worker.store import accounts
+    from worker.db import accounts
 
     hashed = None if role == "intake" else _new_password()
     _change(lambda c: accounts.add(c, name, role, hashed), f"added {name} as {role}")
@@ -58,7 +58,7 @@ def add(name: str, role: str) -> None:
 @click.option("--enable/--disable", "enabled", default=None, help="Its tokens go with it.")
 def change(name: str, role: str | None, password: bool, enabled: bool | None) -> None:
     """Change an account's role or password, or disable it. It is logged out everywhere."""
-    from worker.store import accounts
+    from worker.db import accounts
 
     wanted = {
         "role": role,
@@ -75,11 +75,11 @@ def change(name: str, role: str | None, password: bool, enabled: bool | None) ->
 @account.command("list")
 def list_accounts() -> None:
     """Print each account and its role."""
-    from worker.client import Client
-    from worker.store.accounts import all_accounts
+    from worker.db.accounts import all_accounts
+    from worker.service import Service
 
-    with Client() as client:
-        for row in client.database.read(all_accounts):
+    with Service() as service:
+        for row in service.database.read(all_accounts):
             click.echo(f"{row['name']}\t{row['role']}" + ("" if row["enabled"] else "\tdisabled"))
 
 
@@ -98,11 +98,11 @@ def add_token(name: str) -> None:
 @token.command("list")
 def list_tokens() -> None:
     """Print each token's id, account and date."""
-    from worker.client import Client
-    from worker.store.accounts import api_tokens
+    from worker.db.accounts import api_tokens
+    from worker.service import Service
 
-    with Client() as client:
-        for row in client.database.read(api_tokens):
+    with Service() as service:
+        for row in service.database.read(api_tokens):
             click.echo(f"{row['id']}\t{row['account']}\t{row['created_at']:%Y-%m-%d}")
 
 
@@ -110,7 +110,7 @@ def list_tokens() -> None:
 @click.argument("token_id", metavar="ID")
 def revoke(token_id: str) -> None:
     """Revoke a token at once, by the id that `token list` shows."""
-    from worker.store import accounts
+    from worker.db import accounts
 
     def work(connection: "Connection") -> None:
         if not (token_id.isalnum() and accounts.revoke(connection, token_id)):
@@ -138,17 +138,17 @@ def _new_password() -> str:
 
 
 def _change(work: "Callable[[Connection], _Result]", action: str) -> _Result:
-    from worker.client import Client
-    from worker.store import audit
-    from worker.store.audit import local_user
+    from worker.db import audit
+    from worker.db.audit import local_user
+    from worker.service import Service
 
     def on_the_record(connection: "Connection") -> _Result:
         result = work(connection)
         audit.record(connection, local_user(), action)
         return result
 
-    with Client() as client:
-        return client.database.write(on_the_record)
+    with Service() as service:
+        return service.database.write(on_the_record)
 
 
 COMMANDS = (account, token)

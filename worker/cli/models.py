@@ -12,7 +12,7 @@ from worker.cli.terminal import counted, tell
 from worker.errors import ModelError
 
 if TYPE_CHECKING:
-    from worker.client import Client
+    from worker.service import Service
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 _NEXT = "Stored cases follow tonight, or now with `bcc-triage reprocess`."
@@ -40,38 +40,38 @@ def reprocess(
     It first applies the current priority settings to the open cases, which needs no model. Live
     referrals always go first. It is safe to repeat, and goes on from where it was interrupted.
     """
-    from worker.assessing.working import Worker
-    from worker.cli.waiting import wait_for_reprocessing
-    from worker.client import Client
-    from worker.store import passes
-    from worker.upkeep.relisting import relist_open_cases
+    from worker.cli.progress import wait_for_reprocessing
+    from worker.db import reprocessing
+    from worker.maintenance.reprioritisation import reprioritise_open_cases
+    from worker.queue.worker import Worker
+    from worker.service import Service
 
-    with Client() as client:
-        selection = passes.Selection(
+    with Service() as service:
+        selection = reprocessing.Selection(
             open_only=open_only,
             since=since and since.astimezone(),
             before=until and (until + timedelta(days=1)).astimezone(),
-            case_ids=tuple(client.case(case_id)["case_id"] for case_id in case_ids),
+            case_ids=tuple(_known_case_id(service, case_id) for case_id in case_ids),
         )
-        here = Worker(client)
+        here = Worker(service)
         here.models.warn_unless_active()
-        moves = relist_open_cases(client, selection.case_ids, dry_run=dry_run)
+        moves = reprioritise_open_cases(service, selection.case_ids, dry_run=dry_run)
         verb = "would move" if dry_run else "moved"
         tell(f"The priority settings {verb} {counted(len(moves), 'case')}.")
         for case_id, old, new in moves:
             if new.order > old.order:
                 tell(f"Lowered: {case_id}, from {old} to {new}.")
         will = "would" if dry_run else "will"
-        unseen = client.database.read(partial(passes.count_unseen, selection=selection))
+        unseen = service.database.read(partial(reprocessing.count_unseen, selection=selection))
         for version, count in unseen.items():
             click.echo(f"Model {version} {will} assess {counted(count, 'case')}.")
         if dry_run or not any(unseen.values()):
             return
-        client.database.write(partial(passes.start, selection=selection))
-        if client.settings.broker_url is None:
-            wait_for_reprocessing(client, sum(unseen.values()), here.work_if_needed)
-        elif client.ring() and wait:
-            wait_for_reprocessing(client, sum(unseen.values()), None)
+        service.database.write(partial(reprocessing.start, selection=selection))
+        if service.settings.broker_url is None:
+            wait_for_reprocessing(service, sum(unseen.values()), here.work_if_needed)
+        elif service.wake_worker() and wait:
+            wait_for_reprocessing(service, sum(unseen.values()), None)
         else:
             tell("Queued for the workers. `bcc-triage models` shows how much is left.")
 
@@ -79,11 +79,11 @@ def reprocess(
 @click.command("models")
 def list_models() -> None:
     """Print each model's role, and how many stored cases it has yet to see."""
-    from worker.client import Client
-    from worker.store import models, passes
+    from worker.db import models, reprocessing
+    from worker.service import Service
 
-    with Client() as client, client.database.reading() as connection:
-        unseen = passes.count_unseen(connection, passes.Selection())
+    with Service() as service, service.database.reading() as connection:
+        unseen = reprocessing.count_unseen(connection, reprocessing.Selection())
         for model in models.all_models(connection):
             version, since = model["version"], model["since"].astimezone()
             left = f"  {counted(unseen[version], 'case')} to see" if version in unseen else ""
@@ -121,16 +121,16 @@ def compare(version: str | None) -> None:
     VERSION is by default the model in shadow.
     """
     from triage.priority import Priority
-    from worker.client import Client
-    from worker.store import models
-    from worker.upkeep import comparing
+    from worker.db import models
+    from worker.maintenance import comparison
+    from worker.service import Service
 
-    with Client() as client, client.database.reading() as connection:
+    with Service() as service, service.database.reading() as connection:
         shadows = list(models.serving(connection))[1:]
         known = [model["version"] for model in models.all_models(connection)]
         if version not in known and (version or len(shadows) != 1):
             raise ModelError("name a version to compare; `bcc-triage models` lists them")
-        found = comparing.compare(connection, version := version or shadows[0])
+        found = comparison.compare(connection, version := version or shadows[0])
     if not (total := found.moves.total()):
         raise ModelError(f"model {version} has seen no case beside another; run `reprocess`")
     changed = sum(count for (old, new), count in found.moves.items() if old != new)
@@ -146,48 +146,56 @@ def compare(version: str | None) -> None:
 @click.command()
 def rollback() -> None:
     """Go back to the model that the active one replaced."""
-    from worker.client import Client
-    from worker.store import models
-    from worker.store.audit import local_user
+    from worker.db import models
+    from worker.db.audit import local_user
+    from worker.service import Service
 
-    with Client() as client:
-        _stored(client, client.database.read(models.predecessor))
-        version = client.database.write(partial(models.roll_back, actor=local_user()))
-        client.ring()
+    with Service() as service:
+        _stored(service, service.database.read(models.predecessor))
+        version = service.database.write(partial(models.roll_back, actor=local_user()))
+        service.wake_worker()
     tell(f"Model {version} is active again. {_NEXT}")
 
 
 def _give_role(model: str | None, role: str) -> str:
-    from worker.client import Client
-    from worker.store import models
-    from worker.store.audit import local_user
+    from worker.db import models
+    from worker.db.audit import local_user
+    from worker.service import Service
 
-    with Client() as client:
-        version = _stored(client, model, check=role != models.Role.RETIRED)
-        if role == models.Role.SHADOW and not client.database.read(models.active_version):
+    with Service() as service:
+        version = _stored(service, model, check=role != models.Role.RETIRED)
+        if role == models.Role.SHADOW and not service.database.read(models.active_version):
             raise ModelError("no model is active yet; `bcc-triage promote` one first")
-        client.database.write(
+        service.database.write(
             lambda c: models.set_role(c, version, models.Role(role), local_user())
         )
-        client.ring()
+        service.wake_worker()
     return version
 
 
-def _stored(client: "Client", model: str | None, check: bool = True) -> str:
+def _known_case_id(service: "Service", typed: str) -> str:
+    from worker.db.worklist import read_case
+    from worker.intake.fields import storable
+
+    case = service.database.read(partial(read_case, case_id=storable(typed.strip())))
+    return str(case["case_id"])
+
+
+def _stored(service: "Service", model: str | None, check: bool = True) -> str:
     """Its version. A new bundle is stored for the workers once it has been seen to load here."""
     from triage.bundle import read_bundle
-    from worker.assessing.loaded_models import load
-    from worker.store import models
-    from worker.store.bundles import check_stored, put_bundle
+    from worker.db import models
+    from worker.queue.model_cache import load
+    from worker.storage.bundles import check_stored, put_bundle
 
-    if model and model in [known["version"] for known in client.database.read(models.all_models)]:
+    if model and model in [known["version"] for known in service.database.read(models.all_models)]:
         if check:
-            check_stored(client.files, model)
+            check_stored(service.store, model)
         return model
-    bundle = read_bundle(Path(model) if model else client.settings.model)
+    bundle = read_bundle(Path(model) if model else service.settings.model)
     load(bundle, "cpu")
-    put_bundle(client.files, bundle)
-    client.database.write(lambda c: models.register(c, bundle.version, bundle.description.palette))
+    put_bundle(service.store, bundle)
+    service.database.write(lambda c: models.register(c, bundle.version, bundle.description.palette))
     return bundle.version
 
 

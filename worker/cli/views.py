@@ -14,8 +14,8 @@ from triage.features.wording import notable_in
 from triage.patterns import Pattern
 from triage.priority import Priority, percent
 from worker.cli.terminal import counted, printable
-from worker.reading.history import current_images, timeline
-from worker.store.database import Entry
+from worker.db.database import Entry
+from worker.review.history import current_images, timeline
 
 _COLOURS = {Priority.URGENT: "red", Priority.UNASSESSED: "magenta", Priority.SOON: "yellow"}
 _RULE = {True: "met", False: "not met", None: "-"}

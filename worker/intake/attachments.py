@@ -9,12 +9,12 @@ from triage.images.limits import MAX_BYTES, check_bytes
 from worker.cases import CaseImage
 from worker.intake.fields import read_modality, storable
 from worker.intake.referrals import Attachment, Source
-from worker.store.files import FileStore
+from worker.storage.images import ImageStore
 
 _MAX_NAME = 300
 
 
-def store_attachment(attachment: Attachment, files: FileStore) -> CaseImage:
+def store_attachment(attachment: Attachment, files: ImageStore) -> CaseImage:
     """A file that cannot be had is a problem on the image. A failing store raises."""
     path = Path(attachment.source) if isinstance(attachment.source, str | PathLike) else None
     digest = problem = mask = None

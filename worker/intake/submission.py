@@ -1,6 +1,6 @@
 """Taking referrals in: bytes to the store, then the case and its job in one transaction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -9,19 +9,22 @@ from functools import partial
 from sqlalchemy import Connection
 
 from worker.cases import MAX_IMAGES, Case, CaseImage
+from worker.db import cases, erasure, jobs
+from worker.db.database import Database, Lock, lock, now
 from worker.errors import ConflictError, ReferralError, StorageError
 from worker.intake.attachments import store_attachment
 from worker.intake.fields import CONTEXT_FIELDS, Details, read_case_id, read_details
 from worker.intake.referrals import Referral
-from worker.intake.revising import TOO_MANY_IMAGES, fingerprint, holds, revise, suffixed
-from worker.placing import NO_IMAGE, list_case
+from worker.intake.revisions import TOO_MANY_IMAGES, fingerprint, holds, revise, suffixed
+from worker.placement import NO_IMAGE, list_case
+from worker.service import Service
 from worker.settings import Settings
-from worker.store import cases, erasure, jobs
-from worker.store.database import Database, Lock, lock, now
-from worker.store.files import FileStore
+from worker.storage.images import ImageStore
 
 # Enough to overlap the waits for the disk, and few enough to hold the largest files in memory.
 _WRITERS = 4
+# Transactions start small and double, so that workers need not wait for the first.
+_FEWEST_AT_ONCE, _MOST_AT_ONCE = 32, 256
 
 
 class Outcome(StrEnum):
@@ -55,8 +58,23 @@ class _Stored:
         return [case_id]
 
 
+def submit_many(
+    service: Service, referrals: Sequence[Referral]
+) -> Iterator[Receipt | ReferralError]:
+    """Submits as it is iterated, and yields each referral's answer once it is committed."""
+    broker_is_up = True
+    done = 0
+    while done < len(referrals):
+        chunk_size = min(_MOST_AT_ONCE, _FEWEST_AT_ONCE + done)
+        chunk = referrals[done : done + chunk_size]
+        done += len(chunk)
+        answers = submit(chunk, service.database, service.store, service.settings)
+        broker_is_up = broker_is_up and service.wake_worker()
+        yield from answers
+
+
 def submit(
-    referrals: Sequence[Referral], database: Database, files: FileStore, settings: Settings
+    referrals: Sequence[Referral], database: Database, files: ImageStore, settings: Settings
 ) -> list[Receipt | ReferralError]:
     """One answer for each referral, in order. One that is refused does not affect the others."""
     files.check()
@@ -75,7 +93,7 @@ def submit(
     return database.write(commit)
 
 
-def _store(referral: Referral, files: FileStore, settings: Settings) -> _Stored | ReferralError:
+def _store(referral: Referral, files: ImageStore, settings: Settings) -> _Stored | ReferralError:
     try:
         case_id = referral.case_id if referral.named_after_file else read_case_id(referral.case_id)
         if unknown := {name for row in referral.rows for name in row} - {*CONTEXT_FIELDS}:

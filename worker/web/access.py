@@ -12,9 +12,9 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.convertors import Convertor, register_url_convertor
 
 from worker.accounts import Caller, Role, identify
-from worker.client import Client
+from worker.db import audit
 from worker.intake.fields import storable
-from worker.store import audit
+from worker.service import Service
 
 _bearer = HTTPBearer(auto_error=False, description="From `bcc-triage token add`.")
 
@@ -36,12 +36,12 @@ def case_url(case_id: str) -> str:
     return f"/cases/{_CaseId().to_string(case_id)}"
 
 
-async def _client(request: Request) -> Client:
-    client: Client = request.app.state.client
-    return client
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
 
 
-Service = Annotated[Client, Depends(_client)]
+CurrentService = Annotated[Service, Depends(_service)]
 
 
 def is_for_a_program(request: Request) -> bool:
@@ -51,14 +51,14 @@ def is_for_a_program(request: Request) -> bool:
 
 def _caller(
     request: Request,
-    client: Service,
+    service: CurrentService,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> Caller:
     """The API takes no cookie, so no other site's page can make a browser call it."""
     token = bearer.credentials if bearer else None
     if not (token or request.scope["path"].startswith("/api")):
         token = request.session.get("token")
-    if not (caller := token and client.database.read(partial(identify, token=token))):
+    if not (caller := token and service.database.read(partial(identify, token=token))):
         challenge = {"WWW-Authenticate": "Bearer"}
         raise HTTPException(HTTPStatus.UNAUTHORIZED, "a valid token is needed", challenge)
     request.state.caller = caller
@@ -103,6 +103,8 @@ Form = Annotated[dict[str, str], Depends(_form)]
 """A posted form that came from one of our own pages. Every page's POST route takes one."""
 
 
-def on_the_record(client: Client, caller: Caller, action: str, case_id: str | None = None) -> None:
+def on_the_record(
+    service: Service, caller: Caller, action: str, case_id: str | None = None
+) -> None:
     """Before the answer is sent, so that nothing is seen unrecorded."""
-    client.database.write(partial(audit.record, actor=caller.name, action=action, case_id=case_id))
+    service.database.write(partial(audit.record, actor=caller.name, action=action, case_id=case_id))

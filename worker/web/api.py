@@ -12,15 +12,18 @@ from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
 from worker.accounts import Caller
-from worker.client import Client, Outcome, Receipt, Referral
+from worker.db.database import Entry
+from worker.db.feed import read_feed
+from worker.db.worklist import read_case, read_worklist
 from worker.errors import ReferralError, UnknownCaseError
-from worker.reading.closing import set_closed
-from worker.reading.history import shown_assessments
-from worker.store.database import Entry
-from worker.store.feed import read_feed
-from worker.store.worklist import read_worklist
+from worker.intake.fields import storable
+from worker.intake.referrals import Referral
+from worker.intake.submission import Outcome, Receipt, submit_many
+from worker.review.closure import set_closed
+from worker.review.history import shown_assessments
+from worker.service import Service
 from worker.web import schemas
-from worker.web.access import Anyone, Sender, Service, case_url, on_the_record
+from worker.web.access import Anyone, CurrentService, Sender, case_url, on_the_record
 from worker.web.fhir import diagnostic_report
 from worker.web.uploads import CUT_OFF, uploaded_referral
 
@@ -47,18 +50,18 @@ class FhirResponse(JSONResponse):
     openapi_extra=schemas.REFERRAL_BODY,
 )
 async def submit_case(
-    request: Request, response: Response, client: Service, caller: Sender
+    request: Request, response: Response, service: CurrentService, caller: Sender
 ) -> Receipt:
     """Answers once the case is stored: 201 if it is new, else 200. It is safe to repeat."""
     async with uploaded_referral(request) as (referral, cut_off):
         if cut_off:
             listed = "Nothing was stored."
             with suppress(ReferralError):
-                await run_in_threadpool(_submit, client, caller, referral)
+                await run_in_threadpool(_submit, service, caller, referral)
                 listed = "The case is listed with that problem."
             status, hang_up = HTTPStatus.REQUEST_ENTITY_TOO_LARGE, {"Connection": "close"}
             raise HTTPException(status, f"{CUT_OFF} {listed}", hang_up)
-        receipt = await run_in_threadpool(_submit, client, caller, referral)
+        receipt = await run_in_threadpool(_submit, service, caller, referral)
     if receipt.outcome is not Outcome.NEW:
         response.status_code = HTTPStatus.OK
     response.headers["Location"] = f"/api{case_url(receipt.case_id)}"
@@ -66,18 +69,18 @@ async def submit_case(
 
 
 @router.get("/cases/{case_id:id}", response_model=schemas.WholeCase, responses=_failures(404))
-def get_case(client: Service, caller: Anyone, case_id: str) -> Entry:
+def get_case(service: CurrentService, caller: Anyone, case_id: str) -> Entry:
     """One case, open or closed, with its assessments and the readers' decisions."""
-    case = _theirs(client, caller, case_id)
-    on_the_record(client, caller, "fetched the case", case_id)
+    case = _theirs(service, caller, case_id)
+    on_the_record(service, caller, "fetched the case", case_id)
     return case
 
 
 @router.get("/cases/{case_id:id}/report", response_class=FhirResponse, responses=_failures(404))
-def get_report(client: Service, caller: Anyone, case_id: str) -> FhirResponse:
+def get_report(service: CurrentService, caller: Anyone, case_id: str) -> FhirResponse:
     """A FHIR R4 DiagnosticReport, `preliminary` until a reader has decided."""
-    case = _theirs(client, caller, case_id)
-    on_the_record(client, caller, "fetched the report", case_id)
+    case = _theirs(service, caller, case_id)
+    on_the_record(service, caller, "fetched the report", case_id)
     return FhirResponse(diagnostic_report(case))
 
 
@@ -101,48 +104,50 @@ async def _closing(request: Request, _: Anyone) -> schemas.Closing:
     },
 )
 def close_case(
-    client: Service,
+    service: CurrentService,
     caller: Anyone,
     case_id: str,
     body: Annotated[schemas.Closing, Depends(_closing)],
 ) -> Entry:
     """Takes a case off the list: read elsewhere, or withdrawn. It is safe to repeat."""
     # Closing it again would settle a second look, which is for a reader to do.
-    if not _theirs(client, caller, case_id)["closed_at"]:
-        client.database.write(lambda c: set_closed(c, case_id, True, body.reason, caller.name))
-    return get_case(client, caller, case_id)
+    if not _theirs(service, caller, case_id)["closed_at"]:
+        service.database.write(lambda c: set_closed(c, case_id, True, body.reason, caller.name))
+    return get_case(service, caller, case_id)
 
 
 @router.get("/worklist", response_model=list[schemas.Listed])
 def get_worklist(
-    client: Service, caller: Anyone, limit: Limit = 100, offset: Position = 0
+    service: CurrentService, caller: Anyone, limit: Limit = 100, offset: Position = 0
 ) -> list[Entry]:
     """The open cases in reading order, a page at a time."""
-    on_the_record(client, caller, "fetched the worklist")
-    return client.database.read(lambda c: read_worklist(c, limit, offset, caller.sender))
+    on_the_record(service, caller, "fetched the worklist")
+    return service.database.read(lambda c: read_worklist(c, limit, offset, caller.sender))
 
 
 @router.get("/feed", response_model=schemas.Feed)
-def get_feed(client: Service, caller: Anyone, after: Position = 0, limit: Limit = 100) -> Entry:
+def get_feed(
+    service: CurrentService, caller: Anyone, after: Position = 0, limit: Limit = 100
+) -> Entry:
     """Assessments and decisions in the order of their commit. Following `cursor` skips none."""
-    events, cursor, more = client.database.write(
+    events, cursor, more = service.database.write(
         lambda c: read_feed(c, after, limit, caller.sender)
     )
     if events:
-        on_the_record(client, caller, f"fetched the feed from {after} to {cursor}")
+        on_the_record(service, caller, f"fetched the feed from {after} to {cursor}")
     return {"events": events, "cursor": cursor, "more": more}
 
 
-def _submit(client: Client, caller: Caller, referral: Referral) -> Receipt:
-    (answer,) = client.submit_many([replace(referral, sender=caller.sender)])
+def _submit(service: Service, caller: Caller, referral: Referral) -> Receipt:
+    (answer,) = submit_many(service, [replace(referral, sender=caller.sender)])
     if isinstance(answer, ReferralError):
         raise answer
-    on_the_record(client, caller, f"submitted: {answer.outcome}", answer.case_id)
+    on_the_record(service, caller, f"submitted: {answer.outcome}", answer.case_id)
     return answer
 
 
-def _theirs(client: Client, caller: Caller, case_id: str) -> Entry:
-    case = client.case(case_id)
+def _theirs(service: Service, caller: Caller, case_id: str) -> Entry:
+    case = service.database.read(lambda c: read_case(c, storable(case_id.strip())))
     if caller.sender not in (None, case["sender"]):
         raise UnknownCaseError(case_id)
     return case | {"assessments": shown_assessments(case)}

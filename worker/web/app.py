@@ -18,13 +18,13 @@ from starlette.requests import ClientDisconnect
 
 from triage.errors import TriageError
 from worker import errors
-from worker.client import Client
-from worker.store import facts
-from worker.store.database import now
+from worker.db import key_values
+from worker.db.database import now
+from worker.service import Service
 from worker.web import api, case, login, monitoring, pictures, worklist
-from worker.web.access import Service, is_for_a_program
+from worker.web.access import CurrentService, is_for_a_program
 from worker.web.guards import Guards
-from worker.web.rendering import page
+from worker.web.responses import page
 
 _STATUSES = {
     errors.UnknownCaseError: HTTPStatus.NOT_FOUND,
@@ -35,7 +35,7 @@ _STATUSES = {
 _log = logging.getLogger(__name__)
 
 
-def create_app(client: Client) -> FastAPI:
+def create_app(service: Service) -> FastAPI:
     # FastAPI's own documentation pages load scripts from the internet.
     app = FastAPI(
         title="bcc-triage",
@@ -45,7 +45,7 @@ def create_app(client: Client) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.client = client
+    app.state.service = service
     app.include_router(api.router)
     for module in (login, worklist, case, pictures, monitoring):
         app.include_router(module.router, include_in_schema=False)
@@ -53,15 +53,17 @@ def create_app(client: Client) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for kind in (TriageError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _answer_a_failure)
-    key = client.database.write(partial(facts.settle, name="cookie key", value=secrets.token_hex()))
+    key = service.database.write(
+        partial(key_values.settle, name="cookie key", value=secrets.token_hex())
+    )
     app.add_middleware(SessionMiddleware, key, session_cookie="bcc-triage", max_age=None)
     app.add_middleware(Guards)
     return app
 
 
-def _health(client: Service) -> dict[str, str]:
+def _health(service: CurrentService) -> dict[str, str]:
     """Open to all. 503 while the database cannot be reached."""
-    client.database.read(now)
+    service.database.read(now)
     return {"status": "ok"}
 
 

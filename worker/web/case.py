@@ -13,18 +13,18 @@ from triage.diagnoses import Diagnosis
 from triage.explanation import POSSIBLE_BELOW
 from triage.patterns import Pattern
 from worker.accounts import Caller
-from worker.client import Client
+from worker.db import claims, worklist_pages
+from worker.db.database import Entry
+from worker.db.worklist import read_case
 from worker.errors import ReviewError
-from worker.reading import reviewing
-from worker.reading.history import current_findings, timeline
-from worker.reading.reviewing import Action, AsSeen, Decision
+from worker.review import decisions
+from worker.review.decisions import Action, AsSeen, Decision
+from worker.review.history import current_findings, timeline
+from worker.service import Service
 from worker.settings import Settings
-from worker.store import browsing, claims
-from worker.store.database import Entry
-from worker.store.worklist import read_case
-from worker.web.access import Form, Reader, Service, case_url, on_the_record
+from worker.web.access import CurrentService, Form, Reader, case_url, on_the_record
 from worker.web.pictures import LINES
-from worker.web.rendering import go_to, page
+from worker.web.responses import go_to, page
 from worker.web.worklist import go_to_next
 
 router = APIRouter(prefix="/cases/{case_id:id}")
@@ -34,80 +34,88 @@ _ANSWERS = {"present": True, "absent": False}
 
 
 @router.get("")
-def case_page(request: Request, client: Service, reader: Reader, case_id: str) -> Response:
-    return _show(request, client, reader, case_id)
+def case_page(request: Request, service: CurrentService, reader: Reader, case_id: str) -> Response:
+    return _show(request, service, reader, case_id)
 
 
 @router.get("/report")
-def report(request: Request, client: Service, reader: Reader, case_id: str) -> Response:
-    return _show(request, client, reader, case_id, "report.html")
+def report(request: Request, service: CurrentService, reader: Reader, case_id: str) -> Response:
+    return _show(request, service, reader, case_id, "report.html")
 
 
 @router.post("/decision")
-def decide(request: Request, client: Service, reader: Reader, form: Form, case_id: str) -> Response:
-    if refusal := _save(reviewing.decide, request, client, reader, form, case_id):
+def decide(
+    request: Request, service: CurrentService, reader: Reader, form: Form, case_id: str
+) -> Response:
+    if refusal := _save(decisions.decide, request, service, reader, form, case_id):
         return refusal
     if form.get("then") == "stay":
         return go_to(request, case_url(case_id), "Saved.")
     notice = f"The last case was saved: {form['action']}."
-    return go_to_next(request, client, reader, case_id, notice)
+    return go_to_next(request, service, reader, case_id, notice)
 
 
 @router.post("/second-opinion")
 def second_opinion(
-    request: Request, client: Service, reader: Reader, form: Form, case_id: str
+    request: Request, service: CurrentService, reader: Reader, form: Form, case_id: str
 ) -> Response:
-    if refusal := _save(reviewing.ask_second_opinion, request, client, reader, form, case_id):
+    if refusal := _save(decisions.ask_second_opinion, request, service, reader, form, case_id):
         return refusal
     notice = "The last case now waits for a second opinion."
-    return go_to_next(request, client, reader, case_id, notice)
+    return go_to_next(request, service, reader, case_id, notice)
 
 
 @router.post("/skip")
-def skip(request: Request, client: Service, reader: Reader, _: Form, case_id: str) -> Response:
-    client.database.write(partial(reviewing.skip, case_id=case_id, reader=reader.name))
+def skip(
+    request: Request, service: CurrentService, reader: Reader, _: Form, case_id: str
+) -> Response:
+    service.database.write(partial(decisions.skip, case_id=case_id, reader=reader.name))
     return go_to_next(
-        request, client, reader, case_id, "The last case was skipped, and stays on the list."
+        request, service, reader, case_id, "The last case was skipped, and stays on the list."
     )
 
 
 @router.post("/histology")
 def histology(
-    request: Request, client: Service, reader: Reader, form: Form, case_id: str
+    request: Request, service: CurrentService, reader: Reader, form: Form, case_id: str
 ) -> Response:
     if not (diagnosis := _chosen(Diagnosis, form.get("histology"))):
         raise HTTPException(HTTPStatus.UNPROCESSABLE_ENTITY, "Choose what histology found.")
     note = form.get("note", "")
-    client.database.write(
-        lambda c: reviewing.add_histology(c, case_id, diagnosis, note, reader.name, client.settings)
+    service.database.write(
+        lambda c: decisions.add_histology(
+            c, case_id, diagnosis, note, reader.name, service.settings
+        )
     )
     return go_to(request, case_url(case_id), "The histology result was saved.")
 
 
 @router.post("/claim")
-def claim(client: Service, reader: Reader, form: Form, case_id: str) -> dict[str, str | None]:
+def claim(
+    service: CurrentService, reader: Reader, form: Form, case_id: str
+) -> dict[str, str | None]:
     """The page calls it on opening, while the reader is active, and with `release` on leaving."""
     if "release" in form:
-        client.database.write(partial(claims.release, case_id=case_id, reader=reader.name))
+        service.database.write(partial(claims.release, case_id=case_id, reader=reader.name))
     else:
-        _claim(client, reader, case_id, force=False)
-    holder = client.database.read(partial(claims.holder, case_id=case_id))
+        _claim(service, reader, case_id, force=False)
+    holder = service.database.read(partial(claims.holder, case_id=case_id))
     return {"taken_by": None if holder == reader.name else holder}
 
 
 @router.post("/take-over")
 def take_over(
-    request: Request, client: Service, reader: Reader, form: Form, case_id: str
+    request: Request, service: CurrentService, reader: Reader, form: Form, case_id: str
 ) -> Response:
-    if _claim(client, reader, case_id, force=True):
-        on_the_record(client, reader, "took over", case_id)
-    return _show(request, client, reader, case_id, typed=form)
+    if _claim(service, reader, case_id, force=True):
+        on_the_record(service, reader, "took over", case_id)
+    return _show(request, service, reader, case_id, typed=form)
 
 
 def _save(
     review: Callable[[Connection, AsSeen, Decision, str, Settings], None],
     request: Request,
-    client: Client,
+    service: Service,
     reader: Caller,
     form: Mapping[str, str],
     case_id: str,
@@ -115,22 +123,22 @@ def _save(
     """If it is refused, the page that says why."""
     seen, decision = _as_seen(case_id, form), _decision(form)
     try:
-        client.database.write(lambda c: review(c, seen, decision, reader.name, client.settings))
+        service.database.write(lambda c: review(c, seen, decision, reader.name, service.settings))
     except ReviewError as error:
-        return _show(request, client, reader, case_id, typed=form, error=error)
+        return _show(request, service, reader, case_id, typed=form, error=error)
     return None
 
 
-def _claim(client: Client, reader: Caller, case_id: str, *, force: bool) -> bool:
-    length = client.settings.claim_length
-    return client.database.write(
+def _claim(service: Service, reader: Caller, case_id: str, *, force: bool) -> bool:
+    length = service.settings.claim_length
+    return service.database.write(
         lambda c: claims.claim(c, case_id, reader.name, length, force=force)
     )
 
 
 def _show(
     request: Request,
-    client: Client,
+    service: Service,
     reader: Caller,
     case_id: str,
     template: str = "case.html",
@@ -138,10 +146,10 @@ def _show(
     error: ReviewError | None = None,
 ) -> Response:
     """After an error, the form comes back as it was `typed`."""
-    with client.database.reading() as connection:
+    with service.database.reading() as connection:
         case = read_case(connection, case_id)
-        row, *others = browsing.read_rows(connection, case_id, case["patient_id"])
-    on_the_record(client, reader, "saw the case", case_id)
+        row, *others = worklist_pages.read_rows(connection, case_id, case["patient_id"])
+    on_the_record(service, reader, "saw the case", case_id)
     latest = case["reviews"][-1] if case["reviews"] else None
     standing = latest if latest and latest["revision"] == case["revision"] else None
     notes = dict.fromkeys(
@@ -170,7 +178,7 @@ def _show(
         error=error,
         shown=shown,
         earlier_notes=[note for note in notes if note and note != case["note"]],
-        claim_seconds=client.settings.claim_length.total_seconds(),
+        claim_seconds=service.settings.claim_length.total_seconds(),
     )
 
 

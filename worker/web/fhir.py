@@ -6,9 +6,9 @@ from typing import Any
 
 from triage.diagnoses import Diagnosis, Risk
 from triage.patterns import Pattern
-from worker.reading.history import timeline
-from worker.reading.reviewing import Action
-from worker.store.database import Entry
+from worker.db.database import Entry
+from worker.review.decisions import Action
+from worker.review.history import timeline
 
 Resource = dict[str, Any]
 

@@ -7,10 +7,10 @@ from http import HTTPStatus
 from fastapi import APIRouter, Request, Response
 
 from worker.accounts import log_in, token_id
+from worker.db import accounts
 from worker.errors import LoginError, ThrottledError
-from worker.store import accounts
-from worker.web.access import Anyone, Form, Service, on_the_record
-from worker.web.rendering import go_to, page
+from worker.web.access import Anyone, CurrentService, Form, on_the_record
+from worker.web.responses import go_to, page
 
 router = APIRouter()
 
@@ -18,17 +18,17 @@ _OUR_OWN_PATH = re.compile(r"/(?!/)[\w%/.~?&=+-]*", re.ASCII)
 
 
 @router.get("/login")
-def login_page(request: Request, client: Service, next: str = "/") -> Response:
-    first_start = not client.database.read(accounts.all_accounts)
+def login_page(request: Request, service: CurrentService, next: str = "/") -> Response:
+    first_start = not service.database.read(accounts.all_accounts)
     return page(request, "login.html", next=next, name="", error=None, first_start=first_start)
 
 
 @router.post("/login")
-def login(request: Request, client: Service, form: Form) -> Response:
+def login(request: Request, service: CurrentService, form: Form) -> Response:
     name, back = form.get("name", ""), form.get("next", "/")
     address = request.client.host if request.client else ""
     try:
-        token = log_in(client.database, name, form.get("password", ""), address)
+        token = log_in(service.database, name, form.get("password", ""), address)
     except LoginError as error:
         throttled = isinstance(error, ThrottledError)
         status = HTTPStatus.TOO_MANY_REQUESTS if throttled else HTTPStatus.UNAUTHORIZED
@@ -41,9 +41,9 @@ def login(request: Request, client: Service, form: Form) -> Response:
 
 
 @router.post("/logout")
-def logout(request: Request, client: Service, caller: Anyone, _: Form) -> Response:
+def logout(request: Request, service: CurrentService, caller: Anyone, _: Form) -> Response:
     session = token_id(request.session.get("token", ""))
-    client.database.write(partial(accounts.revoke, token_id=session))
-    on_the_record(client, caller, "logged out")
+    service.database.write(partial(accounts.revoke, token_id=session))
+    on_the_record(service, caller, "logged out")
     request.session.clear()
     return go_to(request, "/login")

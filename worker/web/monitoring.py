@@ -6,12 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from worker.db import audit, statistics
+from worker.db.database import now
 from worker.intake.fields import storable
-from worker.store import audit, statistics
-from worker.store.database import now
-from worker.upkeep.metrics import exposition
-from worker.web.access import Admin, Anyone, Reader, Service, on_the_record
-from worker.web.rendering import page
+from worker.maintenance.metrics import exposition
+from worker.web.access import Admin, Anyone, CurrentService, Reader, on_the_record
+from worker.web.responses import page
 
 router = APIRouter()
 
@@ -21,12 +21,12 @@ _AUDIT_PAGE = 100
 @router.get("/monitoring")
 def monitoring(
     request: Request,
-    client: Service,
+    service: CurrentService,
     reader: Reader,
     days: Annotated[int, Query(ge=1, le=36_500)] = 90,
 ) -> Response:
-    on_the_record(client, reader, "saw the monitoring page")
-    with client.database.reading() as connection:
+    on_the_record(service, reader, "saw the monitoring page")
+    with service.database.reading() as connection:
         since = now(connection) - timedelta(days)
         return page(
             request,
@@ -42,19 +42,19 @@ def monitoring(
 @router.get("/audit")
 def audit_trail(
     request: Request,
-    client: Service,
+    service: CurrentService,
     admin: Admin,
     actor: str = "",
     case: str = "",
     before: Annotated[int, Query(ge=0, le=2**62)] = 0,
 ) -> Response:
     actor, case = storable(actor).strip(), storable(case).strip()
-    on_the_record(client, admin, "saw the audit trail")
-    rows = client.database.read(lambda c: audit.read(c, _AUDIT_PAGE, before, actor, case))
+    on_the_record(service, admin, "saw the audit trail")
+    rows = service.database.read(lambda c: audit.read(c, _AUDIT_PAGE, before, actor, case))
     more = len(rows) == _AUDIT_PAGE
     return page(request, "audit.html", rows=rows, actor=actor, case=case, more=more)
 
 
 @router.get("/metrics")
-def metrics(client: Service, _: Anyone) -> Response:
-    return Response(client.database.read(exposition), media_type=CONTENT_TYPE_LATEST)
+def metrics(service: CurrentService, _: Anyone) -> Response:
+    return Response(service.database.read(exposition), media_type=CONTENT_TYPE_LATEST)

@@ -15,9 +15,9 @@ from triage.images.decoding import decode_to_fit
 from triage.images.overlays import evidence_layer
 from triage.patterns import Pattern
 from worker.cases import Case, Status
-from worker.client import Client
-from worker.store import cases, models
-from worker.web.access import Reader, Service, on_the_record
+from worker.db import cases, models
+from worker.service import Service
+from worker.web.access import CurrentService, Reader, on_the_record
 
 router = APIRouter(prefix="/cases/{case_id:id}/images/{number}")
 
@@ -36,33 +36,37 @@ _DECODING = threading.Semaphore(2)
 
 
 @router.get("")
-def full(client: Service, reader: Reader, case_id: str, number: int) -> Response:
-    _, digest = _find(client, case_id, number)
-    on_the_record(client, reader, f"saw image {number}", case_id)
-    return _encoded(_decode(client, digest, _FULL), "jpeg", quality=95, subsampling=0)
+def full(service: CurrentService, reader: Reader, case_id: str, number: int) -> Response:
+    _, digest = _find(service, case_id, number)
+    on_the_record(service, reader, f"saw image {number}", case_id)
+    return _encoded(_decode(service, digest, _FULL), "jpeg", quality=95, subsampling=0)
 
 
 @router.get("/thumbnail")
-def thumbnail(client: Service, _: Reader, case_id: str, number: int) -> Response:
-    return Response(_thumbnail(client, _find(client, case_id, number)[1]), media_type="image/jpeg")
+def thumbnail(service: CurrentService, _: Reader, case_id: str, number: int) -> Response:
+    return Response(
+        _thumbnail(service, _find(service, case_id, number)[1]), media_type="image/jpeg"
+    )
 
 
 @router.get("/quantised")
-def quantised(client: Service, _: Reader, case_id: str, number: int) -> Response:
-    case, digest = _find(client, case_id, number)
+def quantised(service: CurrentService, _: Reader, case_id: str, number: int) -> Response:
+    case, digest = _find(service, case_id, number)
     if case.assessment is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "The case has not been assessed.")
-    palette = client.database.read(
+    palette = service.database.read(
         partial(models.palette_of, version=case.assessment.model_version)
     )
-    indices = quantise(np.asarray(_decode(client, digest, _LAYER)), palette)
+    indices = quantise(np.asarray(_decode(service, digest, _LAYER)), palette)
     return _encoded(Image.fromarray(paint(indices, palette)), "png", compress_level=1)
 
 
 @router.get("/evidence/{pattern}")
-def evidence(client: Service, _: Reader, case_id: str, number: int, pattern: Pattern) -> Response:
+def evidence(
+    service: CurrentService, _: Reader, case_id: str, number: int, pattern: Pattern
+) -> Response:
     """A square, which the page stretches over the image."""
-    case, _digest = _find(client, case_id, number)
+    case, _digest = _find(service, case_id, number)
     for image in case.assessment.findings.images[number - 1 : number] if case.assessment else ():
         if pattern in image.evidence:
             layer = evidence_layer(image.evidence[pattern], (_LAYER // 2,) * 2, LINES[pattern])
@@ -70,8 +74,8 @@ def evidence(client: Service, _: Reader, case_id: str, number: int, pattern: Pat
     raise HTTPException(HTTPStatus.NOT_FOUND, "That pattern was not found in this image.")
 
 
-def _find(client: Client, case_id: str, number: int) -> tuple[Case, str]:
-    case = client.database.read(lambda c: cases.load_cases(c, [case_id])).get(case_id)
+def _find(service: Service, case_id: str, number: int) -> tuple[Case, str]:
+    case = service.database.read(lambda c: cases.load_cases(c, [case_id])).get(case_id)
     if not (
         case and 1 <= number <= len(case.images) and (digest := case.images[number - 1].digest)
     ):
@@ -90,14 +94,14 @@ def _was_read(case: Case, number: int) -> bool:
 
 
 @lru_cache(maxsize=4000)
-def _thumbnail(client: Client, digest: str) -> bytes:
-    return bytes(_encoded(_decode(client, digest, _THUMBNAIL), "jpeg", quality=85).body)
+def _thumbnail(service: Service, digest: str) -> bytes:
+    return bytes(_encoded(_decode(service, digest, _THUMBNAIL), "jpeg", quality=85).body)
 
 
-def _decode(client: Client, digest: str, longest: int) -> Image.Image:
+def _decode(service: Service, digest: str, longest: int) -> Image.Image:
     try:
         with _DECODING:
-            return decode_to_fit(client.files.get_image(digest), longest)
+            return decode_to_fit(service.store.get_image(digest), longest)
     except UnreadableImageError as error:
         raise HTTPException(
             HTTPStatus.UNPROCESSABLE_ENTITY, f"It cannot be shown: {error}."

@@ -12,7 +12,7 @@ from triage.priority import Priority
 from worker.cases import Status
 from worker.intake.fields import MAX_NOTE
 from worker.intake.submission import Outcome
-from worker.reading.reviewing import Action
+from worker.review.decisions import Action
 
 
 class Failure(BaseModel):

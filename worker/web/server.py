@@ -7,8 +7,8 @@ from pathlib import Path
 
 import uvicorn
 
-from worker.client import Client
 from worker.errors import SettingsError
+from worker.service import Service
 from worker.web.app import create_app
 
 
@@ -21,11 +21,11 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run_server(
-    client: Client, listener: socket.socket, certificate: Path | None, key: Path | None
+    service: Service, listener: socket.socket, certificate: Path | None, key: Path | None
 ) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     config = uvicorn.Config(
-        create_app(client),
+        create_app(service),
         ssl_certfile=certificate,
         ssl_keyfile=key,
         log_config=None,

@@ -9,13 +9,13 @@ from fastapi import APIRouter, Query, Request, Response
 
 from triage.priority import Priority
 from worker.accounts import Caller
-from worker.client import Client
+from worker.db import claims, statistics, worklist_pages
+from worker.db.database import Entry
+from worker.db.worklist_pages import Filters, View
 from worker.intake.fields import MAX_FIELD, storable
-from worker.store import browsing, claims, statistics
-from worker.store.browsing import Filters, View
-from worker.store.database import Entry
-from worker.web.access import Form, Reader, Service, case_url, on_the_record
-from worker.web.rendering import go_to, page
+from worker.service import Service
+from worker.web.access import CurrentService, Form, Reader, case_url, on_the_record
+from worker.web.responses import go_to, page
 
 router = APIRouter()
 
@@ -25,7 +25,7 @@ _STALLED_AFTER = timedelta(minutes=10)
 @router.get("/")
 def worklist(
     request: Request,
-    client: Service,
+    service: CurrentService,
     reader: Reader,
     view: View = View.OPEN,
     priority: Priority | Literal[""] = "",
@@ -33,15 +33,15 @@ def worklist(
     number: Annotated[int, Query(alias="page", ge=1, le=100_000)] = 1,
 ) -> Response:
     filters = Filters(view, priority or None, storable(search).strip(), number)
-    with client.database.reading() as connection:
-        rows, more = browsing.read_page(connection, filters)
-        counts = browsing.counts(connection)
+    with service.database.reading() as connection:
+        rows, more = worklist_pages.read_page(connection, filters)
+        counts = worklist_pages.counts(connection)
         retakes: list[Entry] = []
         if filters == Filters() and more and counts[View.RETAKE]:
-            retakes, _ = browsing.read_page(connection, Filters(View.RETAKE))
-        closed = filters.search and browsing.closed_matches(connection, filters.search)
+            retakes, _ = worklist_pages.read_page(connection, Filters(View.RETAKE))
+        closed = filters.search and worklist_pages.closed_matches(connection, filters.search)
         oldest = statistics.oldest_waiting(connection)
-    on_the_record(client, reader, "saw the worklist")
+    on_the_record(service, reader, "saw the worklist")
 
     def link(**changes: Any) -> str:
         wanted = vars(filters) | {"page": 1} | changes
@@ -62,15 +62,15 @@ def worklist(
 
 
 @router.post("/next")
-def next_case(request: Request, client: Service, reader: Reader, _: Form) -> Response:
-    return go_to_next(request, client, reader)
+def next_case(request: Request, service: CurrentService, reader: Reader, _: Form) -> Response:
+    return go_to_next(request, service, reader)
 
 
 def go_to_next(
-    request: Request, client: Client, reader: Caller, last: str = "", notice: str = ""
+    request: Request, service: Service, reader: Caller, last: str = "", notice: str = ""
 ) -> Response:
-    length = client.settings.claim_length
-    case_id = client.database.write(partial(claims.claim_next, reader=reader.name, length=length))
+    length = service.settings.claim_length
+    case_id = service.database.write(partial(claims.claim_next, reader=reader.name, length=length))
     way_back = f"?{urlencode({'last': last})}" if last else ""
     if case_id is None:
         return go_to(

@@ -119,7 +119,7 @@ def test_an_unreachable_database_is_one_clear_line(redis):
             "import worker.client, worker.intake.paths, worker.cli.views",
             {"torch", "numpy", "celery"},
         ),
-        ("import worker.assessing.celery_app, worker.web.app", {"torch"}),
+        ("import worker.tasks, worker.web.app", {"torch"}),
         ("import triage.assessor", {"torch", "worker", "sqlalchemy", "celery"}),
     ],
 )

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.builders import assess, claim, findings, listed
+from tests.builders import assess, findings, lease_jobs, listed
 from worker.client import Attachment, ConflictError, Referral
 from worker.errors import ReferralError, StorageError, UnknownCaseError
 from worker.intake.paths import read_paths
@@ -25,7 +25,7 @@ def test_a_new_case_is_listed_at_once_as_waiting(client):
     assert entry["due_at"] - entry["referred_at"] == timedelta(days=3)
     assert (entry["risk"], entry["patterns"], entry["bcc_rule"]) == (None, None, None)
     assert entry["images"][0]["modality"] == "dermoscopic"
-    assert client.files.get_image(claim(client)[0].case.images[0].digest) == b"one"
+    assert client.service.store.get_image(lease_jobs(client)[0].case.images[0].digest) == b"one"
 
 
 def test_the_same_submission_again_changes_nothing(client, tmp_path):
@@ -37,7 +37,7 @@ def test_the_same_submission_again_changes_nothing(client, tmp_path):
     client.close_case("A")
     before = client.case("A")
     assert (submit().outcome, submit().closed) == ("unchanged", True)
-    assert (client.case("A"), claim(client)) == (before, [])
+    assert (client.case("A"), lease_jobs(client)) == (before, [])
 
 
 @pytest.mark.parametrize("news", [{"images": b"two"}, {"images": b"one", "note": "bleeds"}])
@@ -50,7 +50,7 @@ def test_news_makes_a_revision_keeps_the_referral_time_and_reopens(client, news)
     assert (case["rank"], case["revision"], case["age"]) == (1, 2, 70)
     assert case["referred_at"] == referred_at
     assert [event["event"] for event in case["history"]] == ["referred", "closed", "reopened"]
-    assert [job.case.revision for job in claim(client)] == [2]
+    assert [job.case.revision for job in lease_jobs(client)] == [2]
 
 
 def test_urgency_applies_at_intake_and_is_not_taken_back(client):
@@ -122,8 +122,8 @@ def test_awkward_text_is_stored_as_text(client):
 
 
 def test_no_case_is_committed_without_its_bytes(client):
-    client.settings.data_dir.mkdir(exist_ok=True)
-    (client.settings.data_dir / "images").write_text("in the way")
+    client.service.settings.data_dir.mkdir(exist_ok=True)
+    (client.service.settings.data_dir / "images").write_text("in the way")
     with pytest.raises(StorageError):
         client.submit("A", b"one")
     assert listed(client) == []

@@ -4,7 +4,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from worker.accounts import hash_password, issue_token
-from worker.store import accounts
+from worker.db import accounts
 from worker.web.app import create_app
 
 PASSWORD = "correct horse battery"
@@ -24,7 +24,7 @@ class Visitor(TestClient):
 
 @pytest.fixture
 def app(client):
-    return create_app(client)
+    return create_app(client.service)
 
 
 @pytest.fixture
@@ -34,9 +34,9 @@ def visitor(client, app):
     def visitor(name=None, role="reader", token=False, **options):
         browser = Visitor(app, follow_redirects=False, **options)
         if name:
-            client.database.write(lambda c: accounts.add(c, name, role, HASH))
+            client.service.database.write(lambda c: accounts.add(c, name, role, HASH))
         if name and (token or role == "intake"):
-            secret = client.database.write(lambda c: issue_token(c, name))
+            secret = client.service.database.write(lambda c: issue_token(c, name))
             browser.headers["Authorization"] = f"Bearer {secret}"
         elif name:
             assert browser.log_in(name).status_code == 303

@@ -93,12 +93,18 @@ def test_a_session_ends_at_logout_at_its_time_and_with_its_account(client, visit
     assert stolen.get("/").status_code == 200
     ada.send_form("/logout")
     execute(client, "UPDATE tokens SET expires_at = '2020-01-01 00:00:00' WHERE account = 'bob'")
-    invoke("account", "change", "cy", "--disable", TRIAGE_DATABASE_URL=client.settings.database_url)
+    invoke(
+        "account",
+        "change",
+        "cy",
+        "--disable",
+        TRIAGE_DATABASE_URL=client.service.settings.database_url,
+    )
     assert [each.get("/").status_code for each in (stolen, bob, cy)] == [303] * 3
 
 
 def test_accounts_and_tokens_from_the_command_line(client, visitor, monkeypatch):
-    monkeypatch.setenv("TRIAGE_DATABASE_URL", client.settings.database_url or "")
+    monkeypatch.setenv("TRIAGE_DATABASE_URL", client.service.settings.database_url or "")
     assert (
         "12 characters"
         in invoke("account", "add", "Ada", "--role", "admin", input="short\n").stderr

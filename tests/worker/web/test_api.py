@@ -4,9 +4,9 @@ import pytest
 from fhir.resources.R4B.diagnosticreport import DiagnosticReport
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.builders import assess, claim, count, decide, findings, jpeg
-from worker.store import cases
-from worker.store.database import now
+from tests.builders import assess, count, decide, findings, jpeg, lease_jobs
+from worker.db import cases
+from worker.db.database import now
 from worker.web import uploads
 
 
@@ -31,7 +31,7 @@ def test_a_case_is_stored_before_the_answer_and_sending_it_again_changes_nothing
     case = portal.get(first.headers["location"]).json()
     assert (case["status"], case["age"], case["sex"], case["rank"]) == ("waiting", 71, "female", 1)
     assert [image["modality"] for image in case["images"]] == ["dermoscopic", None]
-    assert client.files.get_image(claim(client)[0].case.images[1].mask) == b"m"
+    assert client.service.store.get_image(lease_jobs(client)[0].case.images[1].mask) == b"m"
 
 
 @pytest.mark.parametrize("case_id", ["2027/001", "a%2Fb", "x/report", "é ?#<b>\"'"])
@@ -112,7 +112,7 @@ def test_the_feed_does_not_skip_what_a_slow_transaction_commits_late(client, por
         written.set()
         may_commit.wait(20)
 
-    (thread := threading.Thread(target=client.database.write, args=(slowly,))).start()
+    (thread := threading.Thread(target=client.service.database.write, args=(slowly,))).start()
     written.wait(20)
     client.close_case("quick")
     first = portal.get("/api/feed").json()

@@ -1,0 +1,141 @@
+"""Commands that take referrals in: run and submit."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from worker.cli.cases import format_option, print_worklist
+from worker.cli.terminal import counted, tell
+
+if TYPE_CHECKING:
+    from worker.client import Client
+
+_PATHS = """A PATH is an image (a case of its own, named after the file), a folder, or a CSV
+manifest with one row an image. Only its first two columns are required:
+
+\b
+  case_id,image,modality,patient_id,age,sex,site,note,referrer_urgent,referred_at
+
+The exit status is 0 when every referral is on the list, with problems or without."""
+
+
+@click.command(epilog=_PATHS)
+@click.argument("paths", metavar="PATH...", nargs=-1, type=Path)
+@format_option("table", "json", "csv")
+@click.option("--examples", is_flag=True, help="Use drawn examples, on a list of their own.")
+@click.option(
+    "--patience",
+    type=click.FloatRange(0),
+    default=120,
+    show_default=True,
+    metavar="SECONDS",
+    help="Print the list as it stands if no case is finished for this long.",
+)
+def run(paths: Sequence[Path], form: str, examples: bool, patience: float) -> None:
+    """Submit referrals, wait for them, and print the worklist.
+
+    With a broker configured, workers assess them. Without one, this process does.
+    """
+    if bool(paths) == examples:
+        raise click.UsageError("give a PATH, or --examples to try it on drawn images")
+    from worker.cli.progress import wait_for
+    from worker.client import Client
+    from worker.queue.worker import Worker
+
+    with ExitStack() as stack:
+        if examples:
+            from worker.intake.examples import write_examples
+
+            tell("These examples are drawn. They are not patients, and are not kept.")
+            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            paths = [write_examples(scratch)]
+            client = Client(
+                data_dir=scratch, image_store=scratch, database_url=None, broker_url=None
+            )
+        else:
+            client = Client()
+        stack.enter_context(client)
+        work = None
+        if not client.service.settings.broker_url:
+            (here := Worker(client.service)).models.warn_unless_active()
+            work = here.work_if_needed
+        case_ids, refused = _submit(client, paths)
+        try:
+            wait_for(client.service, case_ids, work, patience)
+        except KeyboardInterrupt:
+            if not examples:
+                tell("The cases are on the list. The same command goes on with those that wait.")
+            raise
+        print_worklist(client.worklist(), form)
+    if refused:
+        raise SystemExit(1)
+
+
+@click.command(epilog=_PATHS)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
+def submit(paths: Sequence[Path]) -> None:
+    """Put referrals on the list and return. A worker assesses them.
+
+    It is safe to repeat, and succeeds while the broker is down.
+    """
+    from worker.client import Client
+
+    with Client() as client:
+        _, refused = _submit(client, paths)
+    if refused:
+        raise SystemExit(1)
+
+
+def _submit(client: "Client", paths: Sequence[Path]) -> tuple[set[str], int]:
+    """The ids of the cases that are on the list, and the number of refusals."""
+    from tqdm import tqdm
+
+    from worker.client import Outcome, Receipt, Referral
+    from worker.intake.paths import read_paths
+
+    referrals, remarks, refused = [], [], 0
+    for item in read_paths(paths):
+        if isinstance(item, Referral):
+            referrals.append(item)
+        else:
+            tell(f"{'Not taken' if item.refusal else 'Note'}: {item.message}")
+            refused += item.refusal
+
+    receipts = []
+    answers = tqdm(
+        client.submit_many(referrals),
+        "Submitting",
+        len(referrals),
+        unit="case",
+        disable=None,
+        leave=False,
+    )
+    for answer, referral in zip(answers, referrals, strict=True):
+        if not isinstance(answer, Receipt):
+            remarks.append(f"Not taken: {referral.origin}: {answer}")
+            refused += 1
+            continue
+        receipts.append(answer)
+        remarks += [f"Problem: {referral.origin}: {problem}" for problem in answer.problems]
+        if referral.named_after_file and answer.case_id != referral.case_id:
+            remarks.append(
+                f"Note: {referral.origin}: its name is taken, so it is case {answer.case_id}"
+            )
+    for remark in remarks:
+        tell(remark)
+
+    tally = Counter(receipt.outcome for receipt in receipts)
+    parts = [f"{tally[outcome]:,} {outcome}" for outcome in Outcome if tally[outcome]]
+    summary = counted(len(receipts), "referral") + (f": {', '.join(parts)}." if parts else ".")
+    if closed := sum(receipt.closed for receipt in receipts):
+        summary += f" {closed:,} closed earlier and left closed."
+    tell(summary + (" Some input was not taken; see above." if refused else ""))
+    return {receipt.case_id for receipt in receipts}, refused
+
+
+COMMANDS = (run, submit)

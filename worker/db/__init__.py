@@ -1,0 +1,1 @@
+"""All of the SQL. It stores what it is given, and decides no priority."""

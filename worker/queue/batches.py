@@ -1,0 +1,125 @@
+"""One batch: claim jobs, assess them together, commit those that are still ours."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from functools import partial
+
+from triage.assessor import Assessor, PreparedImage
+from triage.cores import CORES
+from triage.errors import DeviceError
+from triage.findings import Findings
+from triage.images.quality import UNREADABLE_ADVICE, Flaw
+from worker.cases import CaseImage
+from worker.db import jobs
+from worker.errors import DatabaseError, StorageError
+from worker.queue.leases import renewing
+from worker.queue.results import record_assessments, record_delay, record_failure
+from worker.service import Service
+
+MAX_ATTEMPTS = 4
+_FIRST_BACKOFF, _LONGEST_BACKOFF = timedelta(seconds=1), timedelta(minutes=1)
+_PAUSES_FOR_THE_DATABASE = (0.5, 1, 2, 4, 8, 15)
+# One thread would skip the rows that the other has locked only to look at, and take later ones.
+_LEASING = threading.Lock()
+
+_log = logging.getLogger(__name__)
+
+
+def assess_batch(service: Service, assessor: Assessor, *, alone: bool = True) -> int:
+    """Returns the number of jobs leased. `alone` is False if this process may hold others."""
+    settings, database = service.settings, service.database
+    lease, version = timedelta(seconds=settings.lease_seconds), assessor.bundle.version
+    with _LEASING:
+        leased = database.write(
+            partial(
+                jobs.lease_batch,
+                version=version,
+                most=settings.batch_size,
+                lease=lease,
+                alone=alone,
+            )
+        )
+    if not leased:
+        return 0
+    if leased[0].attempts > MAX_ATTEMPTS:
+        _log.error("case_given_up", extra={"attempts": MAX_ATTEMPTS})
+        database.write(partial(record_failure, job=leased[0], settings=settings))
+        return 1
+
+    try:
+        with renewing(database, leased, lease):
+            started = time.perf_counter()
+            committed = _commit(service, _assess(service, assessor, leased))
+        seconds = round(time.perf_counter() - started, 3)
+        counts = {"claimed": len(leased), "committed": committed}
+        _log.info("batch_assessed", extra={**counts, "seconds": seconds, "model": version})
+    except DatabaseError:
+        raise
+    except DeviceError:
+        _delay(service, leased, "cannot run the model")
+        raise
+    except Exception:
+        _log.exception("batch_failed")
+        delay = _backoff(leased[0].attempts - 1)
+        database.write(partial(jobs.put_back, held=leased, delay=delay, blame=True))
+    # Not SystemExit, which is how Celery ends a batch that hangs. That attempt must count.
+    except KeyboardInterrupt:
+        database.write(partial(jobs.put_back, held=leased, delay=timedelta(0), blame=False))
+        raise
+    return len(leased)
+
+
+def _assess(
+    service: Service, assessor: Assessor, leased: Sequence[jobs.Job]
+) -> list[tuple[jobs.Job, Findings]]:
+    def prepare(job: jobs.Job) -> list[PreparedImage] | None:
+        try:
+            return [_prepare(service, assessor, image) for image in job.case.images]
+        except StorageError as error:
+            _log.error("image_store_failed", extra={"cause": str(error)})
+            return None
+
+    new = [job for job in leased if not job.known]
+    with ThreadPoolExecutor(CORES) as pool:
+        outcomes = list(zip(new, pool.map(prepare, new), strict=True))
+    ready = [job for job, images in outcomes if images is not None]
+    prepared = [images for _, images in outcomes if images is not None]
+    unreadable = [job for job, images in outcomes if images is None]
+    if unreadable:
+        _delay(service, unreadable, "cannot read its images (if they are lost, send them again)")
+    found = assessor.assess(prepared, [job.case.context for job in ready])
+    return [(job, job.known) for job in leased if job.known] + list(zip(ready, found, strict=True))
+
+
+def _prepare(service: Service, assessor: Assessor, image: CaseImage) -> PreparedImage:
+    if image.digest is None:
+        return PreparedImage(image.modality, flaw=Flaw(image.problem or "", UNREADABLE_ADVICE))
+    mask = service.store.get_image(image.mask) if image.mask else None
+    return assessor.prepare(service.store.get_image(image.digest), image.modality, mask)
+
+
+def _commit(service: Service, results: Sequence[tuple[jobs.Job, Findings]]) -> int:
+    """Waits out a restart of the database, which would otherwise cost each case an attempt."""
+    if not results:
+        return 0
+    work = partial(record_assessments, results=results, settings=service.settings)
+    for pause in _PAUSES_FOR_THE_DATABASE:
+        try:
+            return service.database.write(work)
+        except DatabaseError as error:
+            _log.warning("commit_postponed", extra={"cause": str(error)})
+            time.sleep(pause)
+    return service.database.write(work)
+
+
+def _delay(service: Service, held: Sequence[jobs.Job], cause: str) -> None:
+    delay = _backoff(min(job.delays for job in held))
+    service.database.write(lambda c: record_delay(c, held, delay, cause, service.settings))
+
+
+def _backoff(failures: int) -> timedelta:
+    return min(_FIRST_BACKOFF * (1 << min(failures, 16)), _LONGEST_BACKOFF)

@@ -1,0 +1,31 @@
+"""A case's evidence as picture files, drawn only when somebody asks."""
+
+from pathlib import Path
+
+from PIL import Image
+
+from triage.images.decoding import decode_to_fit
+from triage.images.overlays import evidence_layer, outline_layer
+from worker.db.cases import load_cases
+from worker.service import Service
+
+_LONGER_SIDE = 1024
+
+
+def write_evidence(service: Service, case_id: str, folder: Path) -> list[Path]:
+    """A PNG for each pattern found in each image, and for each photograph's outline."""
+    case = service.database.read(lambda c: load_cases(c, [case_id]))[case_id]
+    seen = case.assessment.findings.images if case.assessment else ()
+    written = []
+    for number, (image, findings) in enumerate(zip(case.images, seen, strict=False), start=1):
+        if not (image.digest and (findings.evidence or findings.outline)):
+            continue
+        picture = decode_to_fit(service.store.get_image(image.digest), _LONGER_SIDE)
+        layers = {str(p): evidence_layer(e, picture.size) for p, e in findings.evidence.items()}
+        if findings.outline:
+            layers["outline"] = outline_layer(findings.outline, picture.size)
+        for name, layer in layers.items():
+            written.append(folder / f"image-{number}-{name}.png")
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            Image.composite(layer.convert("RGB"), picture, layer).save(written[-1])
+    return written

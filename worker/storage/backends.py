@@ -1,0 +1,126 @@
+"""Where the image store keeps its files. Every failure is a StorageError."""
+
+import os
+import stat
+import uuid
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from triage.errors import cause_of
+from worker.errors import StorageError
+
+_S3_PATIENCE = {"connect_timeout": 5, "read_timeout": 20, "retries": {"max_attempts": 1}}
+
+
+def open_backend(location: str) -> "FolderBackend | S3Backend":
+    return S3Backend(location) if "://" in location else FolderBackend(Path(location))
+
+
+class FolderBackend:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def prepare(self) -> None:
+        with self._explained("write to"):
+            _make_folder(self.root)
+
+    def write(self, name: str, data: bytes) -> None:
+        """Durably, and whole or not at all."""
+        path = self.root / name
+        unfinished = path.with_name(f"{uuid.uuid4().hex}.part")
+        with self._explained("write to"):
+            # Comparing, and not merely finding the file, lets a resubmission repair a damaged copy.
+            if path.exists() and path.read_bytes() == data:
+                return
+            _make_folder(path.parent)
+            try:
+                with unfinished.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                unfinished.replace(path)
+            except OSError:
+                unfinished.unlink(missing_ok=True)
+                raise
+            _sync(path.parent)
+
+    def read(self, name: str) -> bytes:
+        with self._explained(f"read {name} in"):
+            return (self.root / name).read_bytes()
+
+    def missing(self, names: Sequence[str]) -> bool:
+        return not all(os.path.exists(f"{self.root}/{name}") for name in names)
+
+    def delete(self, name: str) -> None:
+        with self._explained("delete from"), suppress(FileNotFoundError):
+            (path := self.root / name).unlink()
+            _sync(path.parent)
+
+    @contextmanager
+    def _explained(self, doing: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StorageError(f"cannot {doing} {self.root}: {error.strerror}") from error
+
+
+class S3Backend:
+    """S3, or a server that speaks it. The endpoint and keys are in the usual AWS_ variables."""
+
+    def __init__(self, url: str) -> None:
+        import fsspec  # with its S3 client, half a second that a folder can do without
+
+        self.url = url
+        options = {"use_listings_cache": False, "config_kwargs": _S3_PATIENCE}
+        self._system, self._root = fsspec.url_to_fs(url, **options)
+        self._system.retries = 2
+
+    def prepare(self) -> None:
+        """The bucket is its owner's to make, with their rules for access and encryption."""
+
+    def write(self, name: str, data: bytes) -> None:
+        with self._explained("write to"):
+            self._system.pipe_file(f"{self._root}/{name}", data)
+
+    def read(self, name: str) -> bytes:
+        with self._explained(f"read {name} in"):
+            return bytes(self._system.cat_file(f"{self._root}/{name}"))
+
+    def missing(self, names: Sequence[str]) -> bool:
+        with self._explained("read"), ThreadPoolExecutor(8) as pool:
+            try:
+                list(pool.map(self._system.info, [f"{self._root}/{name}" for name in names]))
+            except FileNotFoundError:
+                return True
+        return False
+
+    def delete(self, name: str) -> None:
+        with self._explained("delete from"), suppress(FileNotFoundError):
+            self._system.rm_file(f"{self._root}/{name}")
+
+    @contextmanager
+    def _explained(self, doing: str) -> Iterator[None]:
+        try:
+            yield
+        # s3fs turns some of botocore's and aiohttp's errors into OSError, and passes the rest on.
+        except Exception as error:
+            raise StorageError(f"cannot {doing} {self.url}: {cause_of(error)}") from error
+
+
+def _make_folder(folder: Path) -> None:
+    """Closed to other users, unless the folder above is shared with a group (setgid)."""
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        shared = folder.parent.stat().st_mode & stat.S_ISGID
+        folder.mkdir(mode=0o770 if shared else 0o700, exist_ok=True)
+        _sync(folder.parent)
+
+
+def _sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

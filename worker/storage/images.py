@@ -1,0 +1,60 @@
+"""The image store: images under the hash of their content, in a folder or a bucket."""
+
+import hashlib
+import uuid
+from collections.abc import Collection
+from functools import partial
+
+from worker.db import key_values
+from worker.db.database import Database
+from worker.errors import StorageError
+from worker.storage.backends import open_backend
+
+_MARKER = "store-id"
+
+
+class ImageStore:
+    def __init__(self, location: str, database: Database) -> None:
+        self.location = location
+        self.backend = open_backend(location)
+        self._database = database
+        self._id: str | None = None
+
+    def check(self) -> None:
+        """Raises unless this is the database's own store. The first use makes it so.
+
+        An unmounted share is an empty folder, and what is written there vanishes with the remount.
+        """
+        self._id = self._id or self._database.read(partial(key_values.get, name=_MARKER))
+        if self._id is None:
+            self.backend.prepare()
+            # Named by the id, so that two first users cannot overwrite each other's.
+            self.backend.write(f"{_MARKER}/{(new := uuid.uuid4().hex)}", b"Do not remove.\n")
+            self._id = self._database.write(partial(key_values.settle, name=_MARKER, value=new))
+        if self.backend.missing([f"{_MARKER}/{self._id}"]):
+            raise StorageError(
+                f"{self.location} is not this database's image store: it has no "
+                f"{_MARKER}/{self._id}. Is it mounted, and is TRIAGE_IMAGE_STORE right?"
+            )
+
+    def put_image(self, data: bytes) -> str:
+        """Returns the digest once the bytes would survive a power cut."""
+        digest = hashlib.sha256(data).hexdigest()
+        self.backend.write(_name(digest), data)
+        return digest
+
+    def get_image(self, digest: str) -> bytes:
+        data = self.backend.read(_name(digest))
+        if hashlib.sha256(data).hexdigest() != digest:
+            raise StorageError(f"{self.location}/{_name(digest)} has changed since it was stored")
+        return data
+
+    def has_images(self, digests: Collection[str]) -> bool:
+        return not self.backend.missing([_name(digest) for digest in digests])
+
+    def delete_image(self, digest: str) -> None:
+        self.backend.delete(_name(digest))
+
+
+def _name(digest: str) -> str:
+    return f"images/{digest[:2]}/{digest}"

@@ -1,1 +1,0 @@
-"""What is kept: the database, and the images and bundles beside it."""

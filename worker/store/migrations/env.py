@@ -1,7 +1,0 @@
-"""Run by Alembic, on the connection that `worker.store.schema` hands it."""
-
-from alembic import context
-
-context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
-with context.begin_transaction():
-    context.run_migrations()

@@ -1,0 +1,62 @@
+"""Filling the page templates. Everything is escaped, and times are the server's local time."""
+
+from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from triage.diagnoses import Diagnosis, Risk
+from triage.features.wording import notable_in
+from triage.patterns import Pattern
+from triage.priority import Priority, percent
+from worker.review.decisions import Action
+from worker.web.access import case_url, csrf_token
+
+
+def _span(length: timedelta) -> str:
+    hours = abs(length) / timedelta(hours=1)
+    if hours < 1:
+        return f"{60 * hours:.0f} min"
+    return f"{hours:.0f} h" if hours < 47.5 else f"{hours / 24:.0f} days"
+
+
+_templates = Environment(
+    loader=PackageLoader("worker.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals |= {kind.__name__: kind for kind in (Action, Diagnosis, Pattern, Priority, Risk)}
+_templates.filters |= {
+    "case_url": case_url,
+    "local": lambda moment: f"{moment.astimezone():%d %b %Y, %H:%M}".lstrip("0"),
+    "notable": notable_in,
+    "percent": percent,
+    "sentence": lambda text: text[:1].upper() + text[1:],
+    "span": _span,
+}
+
+
+def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
+    caller = getattr(request.state, "caller", None)
+    notice = request.session.pop("notice", None) if "x-csrf-token" not in request.headers else None
+    common = {
+        "me": caller,
+        "notice": notice,
+        "last": request.query_params.get("last"),
+        "now": datetime.now(UTC),
+        "here": request.url.path,
+    }
+    text = _templates.get_template(template).render(common, csrf=csrf_token(request), **values)
+    return HTMLResponse(text, status)
+
+
+def go_to(request: Request, url: str, notice: str | None = None) -> RedirectResponse:
+    """The notice waits in the cookie, so it must say nothing about a patient."""
+    if notice:
+        request.session["notice"] = notice
+    return RedirectResponse(url, HTTPStatus.SEE_OTHER)
