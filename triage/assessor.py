@@ -49,6 +49,8 @@ class Assessor:
         self, data: bytes, modality: Modality | None = None, mask: bytes | None = None
     ) -> PreparedImage:
         """Decodes one file. With no `modality`, or no usable `mask`, the network finds its own."""
+        if modality == Modality.OVERVIEW:
+            return PreparedImage(Modality.OVERVIEW)
         if not self.bundle.description.reads(modality):
             return PreparedImage(modality, flaw=_ONLY_DERMOSCOPY)
         try:
@@ -89,8 +91,8 @@ class Assessor:
             flaw = refusal(flaw, logits.strangeness, calibration.strangeness_limit)
         if flaw:
             return ImageFindings(modality=image.modality, problem=flaw.cause, advice=flaw.advice)
-        assert image.picture
-        assert logits
+        if not (image.picture and logits):
+            return ImageFindings(modality=image.modality)
         modality = Modality(image.modality or logits.likeliest_modality)
         findings = calibration.read_image(logits.diagnoses, logits.patterns, modality)
         more = self._describe_lesion(image.picture, image.mask, logits, modality)

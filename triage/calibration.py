@@ -12,7 +12,7 @@ from triage.context import Context
 from triage.context_effects import ContextEffects
 from triage.diagnoses import Diagnosis, Risk
 from triage.findings import Findings, ImageFindings, Probability, Score
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS, Modality
 from triage.patterns import Pattern
 from triage.records import Record
 
@@ -64,7 +64,7 @@ class Calibration(Record):
         offsets = [len(scaling.offset) for scaling in self.diagnosis_scaling.values()]
         offsets += [len(fusion.offset) for fusion in self.fusion.values()]
         if (
-            offsets != [len(Diagnosis)] * (len(Modality) + len(Form))
+            offsets != [len(Diagnosis)] * (len(CLOSE_UPS) + len(Form))
             or len(self.pattern_scaling.offset) != len(Pattern)
             or len(self.pattern_thresholds) != len(Pattern)
             or [len(each) for each in self.risk_thresholds.values()] != [len(Risk)] * len(Form)
@@ -88,21 +88,38 @@ class Calibration(Record):
 
     def read_case(self, images: Sequence[ImageFindings], context: Context) -> Findings:
         """Each risk is that of the most worrying views, so that good ones cannot dilute it."""
-        if (form := form_of(images)) is None:
+        if form_of(images) is None:
             return Findings(images=tuple(images), risk=None, patterns=None)
-        fusion = self.fusion[form]
-        dermoscopy, photograph = (log_probabilities(images, modality) for modality in Modality)
-        pairings = fusion.dermoscopy * dermoscopy[:, None] + fusion.photograph * photograph
-        effects = fusion.context * self.context_effects.of(context)
-        unaided, aided = _softmax(np.array([pairings, pairings + effects]) + fusion.offset)
-        risk = _by_name(Risk, (_melanoma_kept(aided, unaided) @ _DIAGNOSES_IN_RISK).max((0, 1)))
+        kinds = {image.modality for image in images if image.diagnoses}
+        diagnoses, risk = self._fuse(images, context)
         seen = [image.patterns for image in images if image.patterns]
         patterns = {p: max(each[p] for each in seen) for p in Pattern if seen}
         return Findings(
             images=tuple(images),
-            risk=_scores(risk, self.risk_thresholds[form]),
+            risk=risk,
             patterns=_scores(patterns, self.pattern_thresholds) or None,
+            diagnoses=diagnoses,
+            risk_without_context=self._fuse(images, Context())[1],
+            risk_by_modality={
+                kind: self._fuse([i for i in images if i.modality is kind], Context())[1]
+                for kind in CLOSE_UPS
+                if kind in kinds
+            },
         )
+
+    def _fuse(
+        self, images: Sequence[ImageFindings], context: Context
+    ) -> tuple[dict[Diagnosis, float], dict[Risk, Score]]:
+        form = form_of(images)
+        assert form
+        fusion = self.fusion[form]
+        dermoscopy, photograph = (log_probabilities(images, modality) for modality in CLOSE_UPS)
+        pairings = fusion.dermoscopy * dermoscopy[:, None] + fusion.photograph * photograph
+        effects = fusion.context * self.context_effects.of(context)
+        unaided, aided = _softmax(np.array([pairings, pairings + effects]) + fusion.offset)
+        likely = _melanoma_kept(aided, unaided)
+        risk = _by_name(Risk, (likely @ _DIAGNOSES_IN_RISK).max((0, 1)))
+        return _by_name(Diagnosis, likely.max((0, 1))), _scores(risk, self.risk_thresholds[form])
 
 
 def form_of(images: Iterable[ImageFindings]) -> Form | None:

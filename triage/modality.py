@@ -4,7 +4,11 @@ from enum import StrEnum
 
 
 class Modality(StrEnum):
-    """In the order of the network's outputs."""
-
     DERMOSCOPIC = "dermoscopic"
     CLINICAL = "clinical"
+    OVERVIEW = "overview"
+    """Shows the reader where the lesion is. It is not assessed."""
+
+
+CLOSE_UPS = (Modality.DERMOSCOPIC, Modality.CLINICAL)
+"""The kinds that are assessed."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from PIL import Image
 from tqdm import tqdm
 
 from triage.arrays import Flags, Pixels
@@ -42,7 +43,7 @@ def faithfulness_results(
             cells = image.logits.pattern_maps[index]
             if before[index] < calibration.pattern_thresholds[pattern] or not cells.size:
                 continue
-            marked = marked_region(evidence_map(cells), (side, side))
+            marked = marked_region(evidence_map(cells), Image.new("1", (side, side), 1))
             moved = np.roll(marked, chance.integers(side, size=2), (0, 1))
             turned = np.rot90(marked, int(chance.integers(1, 4)))
             pixels = read_pixels(image.label, side)

@@ -19,11 +19,13 @@ def evidence_map(logits: Floats) -> EvidenceMap:
     return tuple(map(tuple, cells.tolist()))
 
 
-def marked_region(evidence: EvidenceMap, size: tuple[int, int]) -> Flags:
-    """The least area that holds 80% of the evidence, as a mask for a (width, height) picture."""
+def marked_region(evidence: EvidenceMap, lesion: Image.Image) -> Flags:
+    """The least area that holds 80% of the evidence within `lesion`, a one-bit mask of the view."""
     cells = Image.fromarray(np.array(evidence, np.float32))
-    weights = np.asarray(cells.resize(size, Image.Resampling.BICUBIC)).clip(0)
+    weights = np.asarray(cells.resize(lesion.size, Image.Resampling.BICUBIC)).clip(0)
+    weights = weights * np.asarray(lesion)
     strongest_first = np.sort(weights, axis=None)[::-1]
     held = strongest_first.cumsum(dtype=float)
-    region: Flags = weights >= strongest_first[held.searchsorted(MARKED_SHARE * held[-1])]
+    weakest = strongest_first[held.searchsorted(MARKED_SHARE * held[-1])]
+    region: Flags = (weights >= weakest) & (weights > 0)
     return region

@@ -2,20 +2,37 @@
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from triage.findings import EvidenceMap, Outline
+from triage.findings import EvidenceFor, ImageFindings, Outline
 from triage.images.evidence import marked_region
+
+Size = tuple[int, int]
 
 _LINE = "#00ff7f"
 
 
-def evidence_layer(evidence: EvidenceMap, size: tuple[int, int], line: str = _LINE) -> Image.Image:
-    return _border(Image.fromarray(marked_region(evidence, size)).convert("L"), line)
-
-
-def outline_layer(outline: Outline, size: tuple[int, int]) -> Image.Image:
+def evidence_layer(
+    image: ImageFindings, name: EvidenceFor, size: Size, line: str = _LINE
+) -> Image.Image:
+    """For the whole upright picture at this size. The marked region ends at the lesion's edge."""
+    left, top, right, bottom = image.view.in_pixels(size)
+    lesion = _filled(image.outline, size) if image.outline else Image.new("1", size, 1)
+    marked = marked_region(image.evidence[name], lesion.crop((left, top, right, bottom)))
     region = Image.new("L", size)
-    ImageDraw.Draw(region).polygon([(x * size[0], y * size[1]) for x, y in outline * 2], 255)
-    return _border(region, _LINE)
+    region.paste(Image.fromarray(marked), (left, top))
+    return _border(region, line)
+
+
+def outline_layer(outline: Outline, size: Size, line: str = _LINE) -> Image.Image:
+    return _border(_filled(outline, size).convert("L"), line)
+
+
+def _filled(outline: Outline, size: Size) -> Image.Image:
+    width, height = size
+    corners = [(x * width, y * height) for x, y in outline]
+    region = Image.new("1", size)
+    # Going round twice lets an outline of one point through, which Pillow would refuse.
+    ImageDraw.Draw(region).polygon(corners * 2, 1)
+    return region
 
 
 def _border(region: Image.Image, line: str) -> Image.Image:

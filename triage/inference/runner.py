@@ -8,7 +8,7 @@ import safetensors.numpy
 
 from triage.arrays import Floats, Pixels
 from triage.bundle import WEIGHTS, Bundle
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS, Modality
 
 
 class ImageLogits(NamedTuple):
@@ -23,7 +23,7 @@ class ImageLogits(NamedTuple):
 
     @property
     def likeliest_modality(self) -> Modality:
-        return list(Modality)[int(self.modality.argmax())]
+        return CLOSE_UPS[int(self.modality.argmax())]
 
 
 Runner = Callable[[Sequence[Pixels]], list[ImageLogits]]

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from triage.diagnoses import Diagnosis
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS
 from triage.networks.heads import OutlineHead, Strangeness
 from triage.patterns import Pattern
 
@@ -68,7 +68,7 @@ class LesionNetwork(nn.Module):
         nn.init.zeros_(self.attention.get_parameter("1.weight"))
         self.summary = nn.LayerNorm(coarse)
         self.diagnoses = nn.Linear(coarse, len(Diagnosis))
-        self.modality = nn.Linear(coarse, len(Modality))
+        self.modality = nn.Linear(coarse, len(CLOSE_UPS))
         self.outline = OutlineHead(channels)
         self.strangeness = Strangeness(channels)
 

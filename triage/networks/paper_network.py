@@ -14,7 +14,7 @@ from triage.colour.palette import Palette
 from triage.colour.quantisation import centres_of, paint, quantise
 from triage.colour.spaces import srgb_to
 from triage.diagnoses import Diagnosis
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS
 from triage.networks.lesion_network import Logits, register_normalisation
 from triage.networks.paper_configurations import Configuration, Texture
 from triage.patterns import Pattern
@@ -103,7 +103,7 @@ class PaperNetwork(nn.Module):
                 patterns=self.patterns(torch.cat(branches, 1)),
                 pattern_maps=pooled[0].new_zeros(count, len(Pattern), 0, 0),
                 diagnoses=self.diagnoses(pooled[0].detach()),
-                modality=pooled[0].new_zeros(count, len(Modality)),
+                modality=pooled[0].new_zeros(count, len(CLOSE_UPS)),
                 outline=pooled[0].new_zeros(count, 0, 0),
                 strangeness=pooled[0].new_zeros(count),
             )

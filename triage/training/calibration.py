@@ -11,7 +11,7 @@ from triage.arrays import Floats
 from triage.calibration import Calibration, Form, Fusion, Scaling
 from triage.context_effects import ContextEffects
 from triage.diagnoses import Diagnosis, Risk
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS, Modality
 from triage.patterns import Pattern
 from triage.training import probabilities
 from triage.training.predictions import ScoredCase, ScoredImage, arrivals, findings_of, of_modality
@@ -36,7 +36,7 @@ _STRANGENESS_MARGIN = 0.2
 _NO_OFFSET = (0,) * len(Diagnosis)
 
 UNCALIBRATED = Calibration(
-    diagnosis_scaling=dict.fromkeys(Modality, Scaling(slope=1, offset=_NO_OFFSET)),
+    diagnosis_scaling=dict.fromkeys(CLOSE_UPS, Scaling(slope=1, offset=_NO_OFFSET)),
     pattern_scaling=Scaling(slope=1, offset=(0,) * len(Pattern)),
     context_effects=ContextEffects(),
     fusion={

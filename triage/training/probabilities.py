@@ -11,7 +11,7 @@ from triage.arrays import Flags, Floats
 from triage.calibration import Calibration, Fusion, Scaling, log_probabilities
 from triage.context_effects import TRAITS, ContextEffects, traits_of
 from triage.diagnoses import Diagnosis
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS
 from triage.training.dataset import LabelledImage
 from triage.training.predictions import ScoredCase, ScoredImage
 
@@ -47,7 +47,7 @@ def fusion(cases: Sequence[ScoredCase], fitted: Calibration, start: Fusion) -> F
     sources = []
     for case in cases:
         images = [image.findings(fitted) for image in case]
-        seen = [log_probabilities(images, modality).mean(0) for modality in Modality]
+        seen = [log_probabilities(images, modality).mean(0) for modality in CLOSE_UPS]
         sources.append([*seen, fitted.context_effects.of(case[0].label.context)])
     (dermoscopy, photograph, context), offset = _fit(
         np.swapaxes(sources, 0, 1),

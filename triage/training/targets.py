@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from triage.diagnoses import Diagnosis
 from triage.inference.torch_runner import TorchRunner
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS, Modality
 from triage.networks.lesion_network import LesionNetwork, Logits
 from triage.training.dataset import LabelledImage
 from triage.training.predictions import score_images
@@ -58,5 +58,5 @@ def targets_for(
         patterns[guessed] = torch.where(weights[guessed] > 0, patterns[guessed], guesses)
         weights[guessed] = weights[guessed].clamp(min=cycle.pseudo_label_weight)
     diagnoses = torch.tensor([list(Diagnosis).index(image.diagnosis) for image in images])
-    modality = torch.tensor([list(Modality).index(image.modality) for image in images])
+    modality = torch.tensor([CLOSE_UPS.index(image.modality) for image in images])
     return Targets(patterns.nan_to_num(), weights, diagnoses, modality)

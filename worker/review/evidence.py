@@ -21,7 +21,7 @@ def write_evidence(service: Service, case_id: str, folder: Path) -> list[Path]:
         if not (image.digest and (findings.evidence or findings.outline)):
             continue
         picture = decode_to_fit(service.store.get_image(image.digest), _LONGER_SIDE)
-        layers = {str(p): evidence_layer(e, picture.size) for p, e in findings.evidence.items()}
+        layers = {str(n): evidence_layer(findings, n, picture.size) for n in findings.evidence}
         if findings.outline:
             layers["outline"] = outline_layer(findings.outline, picture.size)
         for name, layer in layers.items():

@@ -69,7 +69,7 @@ def evidence(
     case, _digest = _find(service, case_id, number)
     for image in case.assessment.findings.images[number - 1 : number] if case.assessment else ():
         if pattern in image.evidence:
-            layer = evidence_layer(image.evidence[pattern], (_LAYER // 2,) * 2, LINES[pattern])
+            layer = evidence_layer(image, pattern, (_LAYER // 2,) * 2, LINES[pattern])
             return _encoded(layer, "png", compress_level=1)
     raise HTTPException(HTTPStatus.NOT_FOUND, "That pattern was not found in this image.")
 

@@ -89,7 +89,9 @@ def test_one_real_lesion_gets_one_assessment_from_every_form(assessor, shared_da
     with (shared_data / "referrals" / "referrals.csv").open() as file:
         row = next(row for row in csv.DictReader(file) if row["modality"] == "dermoscopic")
     lesion = Image.open(shared_data / "referrals" / row["image"])
-    plain, *others = assessor.assess([[assessor.prepare(save(lesion))] for save in FORMS.values()])
+    # Reducing the colours makes another picture, which test_robustness.py covers.
+    files = [save(lesion) for form, save in FORMS.items() if form != "palette PNG"]
+    plain, *others = assessor.assess([[assessor.prepare(data)] for data in files])
     for other in others:
         assert other.bcc_rule == plain.bcc_rule
         for risk in Risk:

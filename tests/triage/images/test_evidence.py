@@ -9,7 +9,7 @@ from triage.images.evidence import evidence_map, marked_region
 def test_the_marked_region_is_round_the_strongest_cell():
     logits = np.full((4, 4), -9.0)
     logits[0, 3] = 2
-    region = marked_region(evidence_map(logits), (80, 40))
+    region = marked_region(evidence_map(logits), Image.new("1", (80, 40), 1))
     assert region[5, 70]
     assert not region[20:].any()
     assert not region[:, :40].any()
