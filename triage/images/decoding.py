@@ -15,7 +15,6 @@ from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 from triage.arrays import Flags, Pixels
 from triage.errors import UnreadableImageError
 from triage.images.limits import MAX_PIXELS, OVER_THE_PIXEL_LIMIT, check_pixels
-from triage.images.resizing import resized
 
 pillow_heif.register_heif_opener()
 # Pillow's own guard, which refuses at twice this, also covers a JPEG inside a DICOM file.
@@ -102,7 +101,7 @@ def _decode(data: bytes, wanted: Callable[[Size], Size]) -> tuple[Image.Image, S
             orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
             wide = (image.width > image.height) != (orientation in _ON_ITS_SIDE)
             # Shrink first: turning and converting the original would each copy all its pixels.
-            small = resized(_resizable(image), wanted(image.size))
+            small = _resizable(image).resize(wanted(image.size), Image.Resampling.BICUBIC)
             upright = _to_srgb(_upright(small, orientation), image.info.get("icc_profile"))
             return upright, (longer, shorter) if wide else (shorter, longer)
     except (UnreadableImageError, MemoryError, ImportError):
