@@ -35,7 +35,7 @@ groups:
         expr: time() - triage_last_nightly_timestamp_seconds > 26 * 3600
         labels: { severity: ticket }
         annotations: { summary: The nightly run has not gone through. }
-      - alert: TriageNightlyMissed
+      - alert: TriageNightlyNeverRan
         expr: absent(triage_last_nightly_timestamp_seconds)
         for: 26h
         labels: { severity: ticket }

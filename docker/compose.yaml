@@ -61,7 +61,7 @@ services:
 
   migrate:
     <<: *triage
-    build: { context: .., dockerfile: docker/Dockerfile }
+    build: { context: .., dockerfile: docker/Dockerfile, target: cpu }
     pull_policy: build
     command: [migrate]
     restart: "no"
@@ -74,6 +74,9 @@ services:
   worker-gpu:
     <<: *worker
     profiles: [gpu]
+    image: bcc-triage-gpu
+    build: { context: .., dockerfile: docker/Dockerfile, target: gpu }
+    pull_policy: build
     deploy:
       resources:
         reservations:

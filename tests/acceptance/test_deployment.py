@@ -36,8 +36,19 @@ def test_compose_publishes_only_the_web_port_and_runs_commands_that_exist():
     ports = [(name, p["host_ip"]) for name, s in services.items() for p in s.get("ports", [])]
     assert ports == [("web", "127.0.0.1")]
     assert {name for name, s in services.items() if "healthcheck" not in s} == {"migrate"}
-    for service in (s for s in services.values() if s["image"] == "bcc-triage"):
+    for service in (s for s in services.values() if s["image"].startswith("bcc-triage")):
         assert invoke(*service["command"], "--help").exit_code == 0
+
+
+def test_compose_builds_a_cpu_image_and_a_gpu_image_from_stages_that_exist():
+    result = compose_config(POSTGRES_PASSWORD="x", REDIS_PASSWORD="y")
+    services = json.loads(result.stdout)["services"]
+    targets = {s["image"]: s["build"]["target"] for s in services.values() if "build" in s}
+    assert targets == {"bcc-triage": "cpu", "bcc-triage-gpu": "gpu"}
+    assert services["worker-gpu"]["image"] == "bcc-triage-gpu"
+    stages = re.findall(r"^FROM .* AS (\S+)$", (DOCKER / "Dockerfile").read_text(), re.MULTILINE)
+    assert "gpu" in stages
+    assert stages[-1] == "cpu"
 
 
 def test_each_alert_uses_a_metric_that_exists_and_is_explained(client):

@@ -1,6 +1,5 @@
 """Running a bundle's network, whatever runs it."""
 
-import ctypes
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,6 +7,8 @@ import safetensors.numpy
 
 from triage.arrays import Floats, Pixels
 from triage.bundle import WEIGHTS, Bundle
+from triage.extras import require_extra
+from triage.inference.device_choice import uses_gpu
 from triage.modality import CLOSE_UPS, Modality
 
 
@@ -32,24 +33,13 @@ Runner = Callable[[Sequence[Pixels]], list[ImageLogits]]
 
 def load_runner(bundle: Bundle, device: str = "auto") -> Runner:
     """The fastest way to run it there. On the CPU that spares the seconds of importing torch."""
-    if not (bundle.description.paper_configuration or _is_a_gpu(device)):
+    if not (bundle.description.paper_configuration or uses_gpu(device)):
         from triage.inference.onnx_runner import OnnxRunner
 
         tensors = safetensors.numpy.load_file(bundle.folder / WEIGHTS)
         return OnnxRunner(tensors, bundle.description.side)
+    require_extra("gpu", "running one of the paper's networks")
     from triage.inference.torch_runner import TorchRunner, load_network
     from triage.networks.devices import choose_device
 
     return TorchRunner(load_network(bundle, choose_device(device)))
-
-
-def _is_a_gpu(device: str) -> bool:
-    if device != "auto":
-        return device != "cpu"
-    try:
-        ctypes.CDLL("libcuda.so.1")
-    except OSError:
-        return False
-    from triage.networks.devices import choose_device
-
-    return choose_device(device).type == "cuda"

@@ -1,11 +1,13 @@
 """The `bcc-triage` command. Each command imports what it needs, so that `--help` is instant."""
 
 import os
+from functools import wraps
 from typing import Any
 
 import click
 
 from triage.errors import TriageError
+from triage.extras import require_extra
 from worker.cli import accounts, cases, intake, learning, maintenance, models, servers
 from worker.cli.terminal import printable
 from worker.logs import log_as_a_command
@@ -26,12 +28,30 @@ class _Commands(click.Group):
         return list(self.commands)
 
 
+def _needs_train_extra(command: click.Command) -> click.Command:
+    """Checks before the command starts, so that no import can fail after hours of training."""
+    callback = command.callback
+    assert callback is not None
+
+    @wraps(callback)
+    def checked(**options: Any) -> Any:
+        require_extra("train", f"`bcc-triage {command.name}`")
+        return callback(**options)
+
+    command.callback = checked
+    return command
+
+
 @click.group(
     cls=_Commands,
     commands=[
-        command
-        for group in (intake, cases, servers, accounts, maintenance, models, learning)
-        for command in group.COMMANDS
+        *intake.COMMANDS,
+        *cases.COMMANDS,
+        *servers.COMMANDS,
+        *accounts.COMMANDS,
+        *maintenance.COMMANDS,
+        *models.COMMANDS,
+        *map(_needs_train_extra, learning.COMMANDS),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b

@@ -139,8 +139,8 @@ def compare(version: str | None) -> None:
     for old in Priority:
         click.echo(f"{old:12}" + "".join(f"{found.moves[old, new]:15,}" for new in Priority))
     click.echo(f"\n{'On cases with a diagnosis':30}{'current':>15}{version:>15}")
-    for name, figures in found.accuracy.items():
-        click.echo(f"{name:30}" + "".join(f"{figure:>15}" for figure in figures.values()))
+    for measure, current in found.current_accuracy.items():
+        click.echo(f"{measure:30}{current:>15}{found.other_accuracy[measure]:>15}")
 
 
 @click.command()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from triage.extras import require_extra
 from worker.cli.terminal import tell
 from worker.errors import SettingsError
 from worker.logs import log_as_a_service
@@ -100,6 +101,7 @@ def _check_device(name: str) -> None:
     from concurrent.futures import ProcessPoolExecutor
 
     if name.startswith("cuda"):
+        require_extra("gpu", f"the device {name}")
         with ProcessPoolExecutor(1) as elsewhere:
             elsewhere.submit(_choose_device, name).result()
 

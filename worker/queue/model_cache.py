@@ -77,5 +77,5 @@ def load(bundle: Bundle, device: str) -> "Assessor":
         raise DeviceError(
             f"model {bundle.version} could not be loaded: {cause_of(error)}"
         ) from error
-    _log.info("model_loaded", extra={"model": bundle.version, "device": device})
+    _log.info("model_loaded", extra={"model": bundle.version, "device": str(assessor.run)})
     return assessor

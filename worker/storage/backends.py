@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from triage.errors import cause_of
+from triage.extras import require_extra
 from worker.errors import StorageError
 
 _S3_PATIENCE = {"connect_timeout": 5, "read_timeout": 20, "retries": {"max_attempts": 1}}
@@ -70,6 +71,7 @@ class S3Backend:
     """S3, or a server that speaks it. The endpoint and keys are in the usual AWS_ variables."""
 
     def __init__(self, url: str) -> None:
+        require_extra("s3", "an image store on S3")
         import fsspec  # with its S3 client, half a second that a folder can do without
 
         self.url = url
