@@ -1,4 +1,4 @@
-"""Telling Celery workers that there is work. The message carries nothing, and may be lost."""
+"""Wake-up messages for Celery workers. A message carries nothing, and may safely be lost."""
 
 import logging
 
@@ -19,13 +19,14 @@ class Broker:
         self._url = broker_url
 
     def wake_worker(self) -> bool:
-        """Tries once, and says whether the broker now holds a ring."""
+        """Tries once. Returns whether the broker now holds a wake-up message."""
         try:
             with self._app.connection_for_write(
                 self._url, transport_options=_ONE_QUICK_TRY
             ) as connection:
-                # Whoever answers a ring that is still waiting will find this work too.
-                if not connection.default_channel.queue_declare(QUEUE).message_count:
+                queue = connection.default_channel.queue_declare(QUEUE)
+                # The worker that takes a message which is already queued will find this work too.
+                if queue.message_count == 0:
                     self._app.send_task(
                         TASK, queue=QUEUE, connection=connection, retry=False, ignore_result=True
                     )

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 
 from triage.errors import TriageError
 from worker.logs import log_as_a_service
-from worker.maintenance.nightly import keep_time
-from worker.queue.worker import SPELL_SECONDS, Worker
+from worker.maintenance.nightly import start_schedule
+from worker.queue.worker import TIME_SLICE_SECONDS, Worker
 from worker.service import Service
 from worker.settings import Settings
 
@@ -24,11 +24,11 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def polling(settings: Settings) -> Iterator[None]:
-    """Works through the queue, and keeps the nightly timetable. Leaving lets the batch finish."""
+    """Works through the queue, and keeps the nightly schedule. On exit, the batch finishes."""
     done = threading.Event()
     supervisor = threading.Thread(target=_supervise, args=(settings, done), name="supervisor")
     supervisor.start()
-    keep_time(settings, done)
+    start_schedule(settings, done)
     try:
         yield
     finally:
@@ -38,11 +38,12 @@ def polling(settings: Settings) -> Iterator[None]:
 
 def _supervise(settings: Settings, done: threading.Event) -> None:
     while not done.is_set():
-        spawn = multiprocessing.get_context("spawn")
-        child = spawn.Process(target=_poll, args=(settings, os.getpid()))
+        child = multiprocessing.get_context("spawn").Process(
+            target=_poll, args=(settings, os.getpid())
+        )
         child.start()
-        while child.is_alive() and not done.wait(0.2):
-            pass
+        while child.is_alive() and not done.is_set():
+            done.wait(0.2)
         child.terminate()
         child.join()
         if not done.is_set():
@@ -58,11 +59,11 @@ def _poll(settings: Settings, parent: int) -> None:
     worker = None
     while not stop.is_set() and os.getppid() == parent:
         # This needs no interpreter lock, so it also ends a decoder that hangs while holding it.
-        faulthandler.dump_traceback_later(settings.batch_seconds + SPELL_SECONDS, exit=True)
+        faulthandler.dump_traceback_later(settings.batch_seconds + TIME_SLICE_SECONDS, exit=True)
         try:
             if worker is None:
                 worker = Worker(Service(settings))
-                worker.report_alive_from_now_on()
+                worker.start_heartbeat()
                 worker.warm_up()
                 _log.info("worker_ready")
             pause = 0 if worker.work_if_needed() else _IDLE_SECONDS

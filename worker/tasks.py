@@ -12,23 +12,23 @@ from celery import Celery, signals
 
 from triage.errors import TriageError
 from worker.broker import QUEUE, TASK, Broker
-from worker.maintenance.nightly import keep_time
+from worker.maintenance.nightly import start_schedule
 from worker.queue.worker import Worker
 from worker.service import Service
 from worker.settings import Settings
 
 SWEEP_SECONDS = 15
 _TASK_SECONDS = 10
-"""A shutdown waits for the task, but between tasks the cores stand idle for a moment."""
+"""Longer tasks would delay a shutdown. Shorter ones would leave the cores idle more often."""
 
 _log = logging.getLogger(__name__)
 
 
 def run_worker(broker_url: str, settings: Settings) -> int:
     """Returns the exit status. This process never imports torch, so forking from it is safe."""
-    app = _app(broker_url)
-    app.task(name=TASK, time_limit=settings.batch_seconds + _TASK_SECONDS)(_work)
-    signals.worker_process_init.connect(_begin)
+    app = _celery_app(broker_url)
+    app.task(name=TASK, time_limit=settings.batch_seconds + _TASK_SECONDS)(_assess_waiting_jobs)
+    signals.worker_process_init.connect(_on_child_start)
     signals.worker_ready.connect(lambda **_: Broker(broker_url).wake_worker(), weak=False)
     worker = app.Worker(
         pool_cls="prefork",
@@ -44,17 +44,17 @@ def run_worker(broker_url: str, settings: Settings) -> int:
 
 
 def run_scheduler(broker_url: str, settings: Settings) -> None:
-    """Rings at every sweep, which finds cases whose message was lost or whose lease ran out."""
-    app = _app(broker_url)
+    """Each sweep wakes a worker, which finds jobs whose message was lost or whose lease ran out."""
+    app = _celery_app(broker_url)
     app.conf.beat_schedule = {"sweep": {"task": TASK, "schedule": SWEEP_SECONDS}}
     Broker(broker_url).wake_worker()
-    keep_time(settings, threading.Event())
+    start_schedule(settings, threading.Event())
     _log.info("scheduler_ready", extra={"reprocess_at": settings.reprocess_at})
     # The plain scheduler keeps no file. The default one would write to the working directory.
     app.Beat(scheduler="celery.beat:Scheduler", quiet=True).run()
 
 
-def _app(broker_url: str) -> Celery:
+def _celery_app(broker_url: str) -> Celery:
     # With a receiver connected, Celery leaves our logging as it is.
     signals.setup_logging.connect(_keep_logging)
     app = Celery("bcc-triage")
@@ -72,7 +72,7 @@ def _app(broker_url: str) -> Celery:
         task_ignore_result=True,
         # A new child connects to the database and the broker before it reports for work.
         worker_proc_alive_timeout=60,
-        # A busy worker must not hold a ring that an idle one could answer. A prefetch count of one
+        # A busy worker must not hold a message that an idle one could take. A prefetch count of one
         # would do that too, but an acknowledgement lost to a Redis restart uses it up for good.
         worker_disable_prefetch=True,
         worker_prefetch_multiplier=0,
@@ -84,26 +84,27 @@ def _app(broker_url: str) -> Celery:
 
 
 def _keep_logging(**_: Any) -> None:
-    pass
+    """Having a receiver is all that it takes."""
 
 
 @cache
-def _this_process() -> Worker:
-    """In a child of the pool, since neither a connection nor a loaded model may cross a fork."""
+def _worker_of_this_process() -> Worker:
+    """Made in the pool's child, because connections and loaded models must not cross a fork."""
     worker = Worker(Service())
-    worker.report_alive_from_now_on()
+    worker.start_heartbeat()
     return worker
 
 
-def _begin(**_: Any) -> None:
-    """A new child reports itself alive, and rings: its predecessor may have left work behind."""
+def _on_child_start(**_: Any) -> None:
+    """A new child sends a wake-up message, because its predecessor may have left work behind."""
     with suppress(TriageError):
-        _this_process().service.wake_worker()
+        _worker_of_this_process().service.wake_worker()
 
 
-def _work() -> None:
+def _assess_waiting_jobs() -> None:
     try:
-        if (worker := _this_process()).work(_TASK_SECONDS):
+        worker = _worker_of_this_process()
+        if worker.work(_TASK_SECONDS):
             worker.service.wake_worker()
     except TriageError as error:
         _log.error("batch_postponed", extra={"cause": str(error)})

@@ -6,10 +6,23 @@ from contextlib import suppress
 
 import pytest
 
-from worker.client import Client
+from tests.builders import count, jpeg, wait_until
+from worker.client import Attachment, Client, Referral
+
+GATE = """
+import os, time
+from triage.assessor import Assessor
+
+def prepare(self, data, *arguments, real=Assessor.prepare):
+    while data.endswith(b"gated") and not os.path.exists("gate-is-open"):
+        time.sleep(0.02)
+    return real(self, data, *arguments)
+
+Assessor.prepare = prepare
+"""
 
 
-class Service:
+class Deployment:
     """Runs the command as a user would, in processes of its own."""
 
     def __init__(self, folder):
@@ -44,6 +57,12 @@ class Service:
         self.processes.append(process)
         return process
 
+    def patched(self, source):
+        """Environment variables under which a process runs `source` before it starts."""
+        (self.folder / "sitecustomize.py").write_text(source)
+        folders = [str(self.folder), os.environ.get("PYTHONPATH")]
+        return {"PYTHONPATH": os.pathsep.join(filter(None, folders))}
+
     def kill(self, process):
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -56,7 +75,7 @@ class Service:
 
 @pytest.fixture
 def service(tmp_path):
-    service = Service(tmp_path)
+    service = Deployment(tmp_path)
     yield service
     for process in service.processes:
         service.kill(process)
@@ -71,3 +90,34 @@ def hospital(postgres_url, redis, monkeypatch):
     monkeypatch.setenv("TRIAGE_BROKER_URL", redis.url())
     with Client() as client:
         yield client
+
+
+class Gate:
+    """Holds a worker in the middle of a batch until the test lets it go, so that nothing races."""
+
+    def __init__(self, service, client):
+        self.service = service
+        self.client = client
+
+    def submit(self, number, ungated=0):
+        """A worker passes the first `ungated` cases, and stops at any of the others."""
+        images = [jpeg() if n < ungated else jpeg() + b"gated" for n in range(number)]
+        referrals = [Referral(str(n), [Attachment(image)]) for n, image in enumerate(images)]
+        list(self.client.submit_many(referrals))
+
+    def start_worker(self, **settings):
+        return self.service.start("worker", **self.service.patched(GATE), **settings)
+
+    def wait_until_reached(self):
+        wait_until(lambda: count(self.client, "jobs WHERE lease_token IS NOT NULL"))
+
+    def open(self):
+        (self.service.folder / "gate-is-open").touch()
+
+    def close(self):
+        (self.service.folder / "gate-is-open").unlink()
+
+
+@pytest.fixture
+def gate(service, hospital):
+    return Gate(service, hospital)

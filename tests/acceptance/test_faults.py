@@ -13,24 +13,24 @@ from worker.client import Attachment, Client, Referral
 
 POISON = """
 import os, signal, time
-from triage.images import decoding
+from triage.assessor import Assessor
 from worker import tasks
 from worker.queue import worker
 
-def decode(data, side, real=decoding.decode):
+def prepare(self, data, *arguments, real=Assessor.prepare):
     if data == b"crash":
         os.kill(os.getpid(), signal.SIGSEGV)
     if data == b"hang":
         time.sleep(1000)
-    return real(data, side)
+    return real(self, data, *arguments)
 
-decoding.decode = decode
-tasks._TASK_SECONDS = worker.SPELL_SECONDS = 1
+Assessor.prepare = prepare
+tasks._TASK_SECONDS = worker.TIME_SLICE_SECONDS = 1
 """
 
 
 def drained(client):
-    """Rings, as the scheduler's sweep would but sooner."""
+    """Wakes a worker, as the scheduler's sweep would but sooner."""
 
     def check():
         client.service.wake_worker()
@@ -41,15 +41,14 @@ def drained(client):
 
 @pytest.mark.parametrize(("poison", "broker"), [("crash", True), ("hang", True), ("hang", False)])
 def test_an_image_that_stops_its_worker_goes_to_a_person_and_its_batch_mates_finish(
-    service, hospital, tmp_path, monkeypatch, poison, broker
+    service, hospital, monkeypatch, poison, broker
 ):
-    (tmp_path / "sitecustomize.py").write_text(POISON)
     if not broker:
         monkeypatch.delenv("TRIAGE_BROKER_URL")
     images = {"A": jpeg(), "B": poison.encode(), "C": jpeg()}
     list(hospital.submit_many([Referral(i, [Attachment(data)]) for i, data in images.items()]))
     service.start(
-        "worker", PYTHONPATH=str(tmp_path), TRIAGE_LEASE_SECONDS="1", TRIAGE_BATCH_SECONDS="4"
+        "worker", **service.patched(POISON), TRIAGE_LEASE_SECONDS="1", TRIAGE_BATCH_SECONDS="4"
     )
     wait_until(drained(hospital), 150)
     statuses = {entry["case_id"]: entry["status"] for entry in hospital.worklist()}
@@ -57,13 +56,14 @@ def test_an_image_that_stops_its_worker_goes_to_a_person_and_its_batch_mates_fin
     assert hospital.case("B")["priority"] == "unassessed"
 
 
-def test_a_worker_frozen_past_its_lease_commits_nothing_when_it_wakes(service, hospital):
-    list(hospital.submit_many([Referral(str(n), [Attachment(jpeg())]) for n in range(16)]))
-    frozen = service.start("worker", TRIAGE_LEASE_SECONDS="2")
-    wait_until(lambda: count(hospital, "jobs WHERE lease_token IS NOT NULL"))
+def test_a_worker_frozen_past_its_lease_commits_nothing_when_it_wakes(service, hospital, gate):
+    gate.submit(16)
+    frozen = gate.start_worker(TRIAGE_LEASE_SECONDS="2")
+    gate.wait_until_reached()
     os.killpg(frozen.pid, signal.SIGSTOP)
     other = service.start("worker")
     wait_until(drained(hospital))
+    gate.open()
     os.killpg(frozen.pid, signal.SIGCONT)
     wait_until(lambda: '"committed": 0' in service.log)
     assert count(hospital, "assessments") == count(hospital, "feed") == 16
@@ -76,19 +76,22 @@ def test_a_worker_frozen_past_its_lease_commits_nothing_when_it_wakes(service, h
 
 
 def test_two_schedulers_reprocess_once_and_a_killed_worker_is_replaced(
-    service, hospital, other_bundle
+    service, hospital, gate, other_bundle
 ):
-    list(hospital.submit_many([Referral(str(n), [Attachment(jpeg())]) for n in range(20)]))
-    worker = service.start("worker", TRIAGE_LEASE_SECONDS="1")
+    gate.open()
+    gate.submit(20)
+    worker = gate.start_worker(TRIAGE_LEASE_SECONDS="1")
     wait_until(drained(hospital))
+    gate.close()
     assert service.run("promote", other_bundle).returncode == 0
     a_minute_ago = f"{datetime.now() - timedelta(minutes=1):%H:%M}"
     for _ in range(2):
         service.start("scheduler", TRIAGE_REPROCESS_AT=a_minute_ago)
-    wait_until(lambda: count(hospital, "jobs WHERE lease_token IS NOT NULL"))
+    gate.wait_until_reached()
     psutil.Process(worker.pid).children()[0].kill()
+    gate.open()
     wait_until(lambda: drained(hospital)() and not count(hospital, "passes"))
-    wait_until(lambda: service.log.count("cases_relisted") == 2)
+    wait_until(lambda: service.log.count("cases_reprioritised") == 2)
     assert {entry["priority"] for entry in hospital.worklist()} == {"urgent"}
     assert (count(hospital, "assessments"), service.log.count("nightly_run_started")) == (40, 1)
 
@@ -118,7 +121,8 @@ def test_a_backup_restores_the_list_the_images_and_the_queue(service, hospital, 
     run("pg_dump", "-Fc", "-f", tmp_path / "dump", hospital.service.settings.database_url)
     run("cp", "-a", tmp_path / "data", tmp_path / "restored")
     run("psql", "-qc", "CREATE DATABASE restored", postgres.url())
-    run("pg_restore", "-d", url := postgres.url("restored"), tmp_path / "dump")
+    url = postgres.url("restored")
+    run("pg_restore", "-d", url, tmp_path / "dump")
     with Client(database_url=url, image_store=tmp_path / "restored") as restored:
         assert restored.worklist() == hospital.worklist()
         service.start(

@@ -24,7 +24,8 @@ def test_machines_with_no_common_folder_share_images_and_models_through_s3(
 ):
     for name, value in s3.environment().items():
         monkeypatch.setenv(name, value)
-    (bucket := fsspec.filesystem("s3", use_listings_cache=False)).mkdir("lesions")
+    bucket = fsspec.filesystem("s3", use_listings_cache=False)
+    bucket.mkdir("lesions")
     monkeypatch.setenv("TRIAGE_IMAGE_STORE", "s3://lesions/triage")
     assert service.run("promote", other_bundle).returncode == 0
     service.start("worker", TRIAGE_DATA_DIR=str(tmp_path / "another machine"))

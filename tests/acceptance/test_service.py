@@ -8,20 +8,12 @@ from redis import Redis
 from tests.builders import count, jpeg, wait_until
 from triage.diagnoses import Risk
 from worker.broker import QUEUE
-from worker.client import Attachment, Client, Referral
+from worker.client import Client
 from worker.intake.examples import write_examples
 
 
 def all_done(client):
     return lambda: count(client, "jobs") == 0
-
-
-def mid_batch(client):
-    return lambda: count(client, "jobs WHERE lease_token IS NOT NULL") > 0
-
-
-def submit_many(client, number):
-    list(client.submit_many([Referral(str(n), [Attachment(jpeg())]) for n in range(number)]))
 
 
 def test_a_worker_on_redis_and_postgres_gives_the_embedded_list(service, hospital, redis, tmp_path):
@@ -44,13 +36,14 @@ def test_a_worker_on_redis_and_postgres_gives_the_embedded_list(service, hospita
 
 
 def test_cases_submitted_while_redis_is_down_are_assessed_when_it_is_back(
-    service, hospital, redis, tmp_path
+    service, hospital, gate, redis, tmp_path
 ):
-    service.start("worker")
+    gate.start_worker()
     service.start("scheduler")
-    submit_many(hospital, 16)
-    wait_until(mid_batch(hospital))
+    gate.submit(16)
+    gate.wait_until_reached()
     redis.stop()
+    gate.open()
     wait_until(all_done(hospital))
     result = service.run("submit", write_examples(tmp_path))
     assert result.returncode == 0, result.stderr
@@ -61,13 +54,12 @@ def test_cases_submitted_while_redis_is_down_are_assessed_when_it_is_back(
     assert redis.password not in service.log + result.stderr
 
 
-def test_a_killed_workers_batch_is_assessed_once_by_another(service, hospital, monkeypatch):
-    monkeypatch.setenv("TRIAGE_LEASE_SECONDS", "1")
-    submit_many(hospital, 20)
-    doomed = service.start("worker")
-    wait_until(mid_batch(hospital))
+def test_a_killed_workers_batch_is_assessed_once_by_another(service, hospital, gate):
+    gate.submit(20)
+    doomed = gate.start_worker(TRIAGE_LEASE_SECONDS="1")
+    gate.wait_until_reached()
     service.kill(doomed)
-    assert count(hospital, "jobs") > 0
+    assert count(hospital, "jobs") == 20
     service.start("worker")
     service.start("scheduler")
     wait_until(all_done(hospital))
@@ -76,25 +68,30 @@ def test_a_killed_workers_batch_is_assessed_once_by_another(service, hospital, m
     )
 
 
-def test_a_worker_of_several_processes_shares_out_a_backlog(service, hospital):
-    worker = service.start("worker", TRIAGE_PROCESSES="2", TRIAGE_BATCH_SIZE="2")
+def test_a_worker_of_several_processes_shares_out_a_backlog(service, hospital, gate):
+    worker = gate.start_worker(TRIAGE_PROCESSES="2", TRIAGE_BATCH_SIZE="2")
     wait_until(lambda: count(hospital, "workers") == 2)
-    submit_many(hospital, 40)
+    gate.submit(30, ungated=2)
+    # A process holds at most two batches of two, so more than four leased jobs take both.
+    wait_until(lambda: count(hospital, "jobs WHERE lease_token IS NOT NULL") > 4)
+    gate.open()
     wait_until(all_done(hospital))
     worker.terminate()
-    assert (worker.wait(60), count(hospital, "assessments")) == (0, 40)
+    assert (worker.wait(60), count(hospital, "assessments")) == (0, 30)
     assert service.log.count("model_loaded") == 2
 
 
-def test_sigterm_finishes_the_batch_in_hand(service, hospital):
-    submit_many(hospital, 16)
-    worker = service.start("worker")
-    wait_until(mid_batch(hospital))
+def test_sigterm_finishes_the_batch_in_hand(service, hospital, gate):
+    gate.submit(16)
+    worker = gate.start_worker()
+    gate.wait_until_reached()
     worker.terminate()
+    wait_until(lambda: "Warm shutdown" in service.log)
+    gate.open()
     assert (worker.wait(60), count(hospital, "assessments")) == (0, 16)
 
 
-def test_a_message_says_nothing_about_the_case_and_rings_do_not_pile_up(hospital, redis):
+def test_a_message_says_nothing_about_the_case_and_messages_do_not_pile_up(hospital, redis):
     for case_id in ("SECRET", "ANOTHER"):
         hospital.submit(case_id, jpeg(), patient_id="SECRET")
     with Redis.from_url(redis.url()) as broker:

@@ -32,13 +32,16 @@ def own_postgres():
 
 class Faults:
     def __init__(self, service, client, postgres, redis, chance):
-        vars(self).update(
-            service=service, client=client, postgres=postgres, redis=redis, chance=chance
-        )
+        self.service = service
+        self.client = client
+        self.postgres = postgres
+        self.redis = redis
+        self.chance = chance
         self.workers = [service.start("worker") for _ in range(2)]
 
     def _replace_a_worker(self, end):
-        end(worker := self.workers.pop(self.chance.randrange(2)))
+        worker = self.workers.pop(self.chance.randrange(2))
+        end(worker)
         self.service.kill(worker)
         self.workers.append(self.service.start("worker"))
 
@@ -53,8 +56,10 @@ class Faults:
             child.kill()
 
     def freeze_a_worker(self):
-        os.killpg(pid := self.chance.choice(self.workers).pid, signal.SIGSTOP)
-        threading.Timer(LEASE + 1, os.killpg, (pid, signal.SIGCONT)).run()
+        worker = self.chance.choice(self.workers)
+        os.killpg(worker.pid, signal.SIGSTOP)
+        time.sleep(LEASE + 1)
+        os.killpg(worker.pid, signal.SIGCONT)
 
     def flush_redis(self):
         with Redis.from_url(self.redis.url()) as broker:
@@ -121,7 +126,8 @@ def test_soak_loses_no_case_and_assesses_none_twice(
     faults = Faults(service, client, own_postgres, redis, chance)
     kinds = [name for name in vars(Faults) if not name.startswith("_")]
     plan = chance.sample((kinds * FAULTS)[:FAULTS], FAULTS)
-    (intake := threading.Thread(target=send_until_acknowledged, daemon=True)).start()
+    intake = threading.Thread(target=send_until_acknowledged, daemon=True)
+    intake.start()
     for number, fault in enumerate(plan, start=1):
         wait_until(lambda number=number: assessed() >= CASES * number / (FAULTS + 2), 300)
         time.sleep(chance.uniform(0, 0.2))

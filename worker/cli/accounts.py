@@ -65,10 +65,13 @@ def change(name: str, role: str | None, password: bool, enabled: bool | None) ->
         "password_hash": _new_password() if password else None,
         "enabled": enabled,
     }
-    if not (values := {key: value for key, value in wanted.items() if value is not None}):
+    values = {key: value for key, value in wanted.items() if value is not None}
+    if not values:
         raise click.UsageError("give --role, --password, --enable or --disable")
-    said = ", ".join("password" if k == "password_hash" else f"{k} {v}" for k, v in values.items())
-    _change(lambda c: accounts.change(c, name, **values), f"changed {name}: {said}")
+    summary = ", ".join(
+        "password" if key == "password_hash" else f"{key} {value}" for key, value in values.items()
+    )
+    _change(lambda c: accounts.change(c, name, **values), f"changed {name}: {summary}")
     tell(f"Changed {name}.")
 
 
@@ -80,7 +83,8 @@ def list_accounts() -> None:
 
     with Service() as service:
         for row in service.database.read(all_accounts):
-            click.echo(f"{row['name']}\t{row['role']}" + ("" if row["enabled"] else "\tdisabled"))
+            suffix = "" if row["enabled"] else "\tdisabled"
+            click.echo(f"{row['name']}\t{row['role']}{suffix}")
 
 
 @click.group()
@@ -142,13 +146,13 @@ def _change(work: "Callable[[Connection], _Result]", action: str) -> _Result:
     from worker.db.audit import local_user
     from worker.service import Service
 
-    def on_the_record(connection: "Connection") -> _Result:
+    def work_and_audit(connection: "Connection") -> _Result:
         result = work(connection)
         audit.record(connection, local_user(), action)
         return result
 
     with Service() as service:
-        return service.database.write(on_the_record)
+        return service.database.write(work_and_audit)
 
 
 COMMANDS = (account, token)

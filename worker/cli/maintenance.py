@@ -1,4 +1,4 @@
-"""Commands for those who keep the service and its data: migrate, doctor, erase, export, grant."""
+"""Commands that maintain the service and its data: migrate, doctor, erase, export, grant."""
 
 import secrets
 from collections.abc import Sequence
@@ -41,10 +41,11 @@ def doctor(only: Sequence[str]) -> None:
     from worker.settings import load_settings
 
     healthy = True
-    for name, passed, says in examine(load_settings(), only):
-        click.echo(printable(f"{'ok' if passed else 'FAILED':7}{name:10}{says}"))
-        healthy &= passed
-    raise SystemExit(not healthy)
+    for check in examine(load_settings(), only):
+        verdict = "ok" if check.passed else "FAILED"
+        click.echo(printable(f"{verdict:7}{check.name:9} {check.message}"))
+        healthy = healthy and check.passed
+    raise SystemExit(0 if healthy else 1)
 
 
 @click.command()
@@ -61,7 +62,8 @@ def erase(case_ids: Sequence[str]) -> None:
     with Service() as service:
         erased = erasure.erase(service, wanted, local_user())
     tell(f"Erased {counted(len(erased), 'case')}.")
-    if unknown := wanted.difference(erased):
+    unknown = wanted.difference(erased)
+    if unknown:
         raise UnknownCaseError(", ".join(sorted(unknown)))
 
 
@@ -106,8 +108,11 @@ def grant(role: str) -> None:
         made = service.database.write(lambda c: grant_worklist(c, role, password))
         action = f"let the database role {role} read the worklist"
         service.database.write(lambda c: audit.record(c, local_user(), action))
-    tell(f"{role} can read the worklist view." + " Its password:" * made)
-    click.echo(password if made else None, nl=made)
+    if made:
+        tell(f"{role} can read the worklist view. Its password:")
+        click.echo(password)
+    else:
+        tell(f"{role} can read the worklist view.")
 
 
 COMMANDS = (migrate, doctor, erase, export, grant)

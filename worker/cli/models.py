@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from worker.service import Service
 
 _DAY = click.DateTime(["%Y-%m-%d"])
-_NEXT = "Stored cases follow tonight, or now with `bcc-triage reprocess`."
+_NEXT_STEP = "Stored cases follow tonight, or now with `bcc-triage reprocess`."
 
 
 @click.command()
@@ -53,8 +53,8 @@ def reprocess(
             before=until and (until + timedelta(days=1)).astimezone(),
             case_ids=tuple(_known_case_id(service, case_id) for case_id in case_ids),
         )
-        here = Worker(service)
-        here.models.warn_unless_active()
+        local_worker = Worker(service)
+        local_worker.models.warn_unless_active()
         moves = reprioritise_open_cases(service, selection.case_ids, dry_run=dry_run)
         verb = "would move" if dry_run else "moved"
         tell(f"The priority settings {verb} {counted(len(moves), 'case')}.")
@@ -69,7 +69,7 @@ def reprocess(
             return
         service.database.write(partial(reprocessing.start, selection=selection))
         if service.settings.broker_url is None:
-            wait_for_reprocessing(service, sum(unseen.values()), here.work_if_needed)
+            wait_for_reprocessing(service, sum(unseen.values()), local_worker.work_if_needed)
         elif service.wake_worker() and wait:
             wait_for_reprocessing(service, sum(unseen.values()), None)
         else:
@@ -85,7 +85,8 @@ def list_models() -> None:
     with Service() as service, service.database.reading() as connection:
         unseen = reprocessing.count_unseen(connection, reprocessing.Selection())
         for model in models.all_models(connection):
-            version, since = model["version"], model["since"].astimezone()
+            version = model["version"]
+            since = model["since"].astimezone()
             left = f"  {counted(unseen[version], 'case')} to see" if version in unseen else ""
             click.echo(f"{version}  {model['role']:7}  since {since:%Y-%m-%d %H:%M}{left}")
 
@@ -98,7 +99,8 @@ def promote(model: str | None) -> None:
     MODEL is a bundle's folder, or a version that `models` lists; by default TRIAGE_MODEL, or else
     the shipped model. Waiting cases follow at once.
     """
-    tell(f"Model {_give_role(model, 'active')} is active. {_NEXT}")
+    version = _give_role(model, "active")
+    tell(f"Model {version} is active. {_NEXT_STEP}")
 
 
 @click.command()
@@ -110,7 +112,7 @@ def shadow(model: str | None, stop: bool) -> None:
     MODEL is as for `promote`. Once it has seen the stored cases, `compare` it.
     """
     version = _give_role(model, "retired" if stop else "shadow")
-    tell(f"Model {version} is retired." if stop else f"Model {version} is in shadow. {_NEXT}")
+    tell(f"Model {version} is retired." if stop else f"Model {version} is in shadow. {_NEXT_STEP}")
 
 
 @click.command()
@@ -126,12 +128,16 @@ def compare(version: str | None) -> None:
     from worker.service import Service
 
     with Service() as service, service.database.reading() as connection:
-        shadows = list(models.serving(connection))[1:]
+        roles = models.serving(connection)
+        shadows = [name for name, role in roles.items() if role is models.Role.SHADOW]
+        if version is None and len(shadows) == 1:
+            version = shadows[0]
         known = [model["version"] for model in models.all_models(connection)]
-        if version not in known and (version or len(shadows) != 1):
+        if version is None or version not in known:
             raise ModelError("name a version to compare; `bcc-triage models` lists them")
-        found = comparison.compare(connection, version := version or shadows[0])
-    if not (total := found.moves.total()):
+        found = comparison.compare(connection, version)
+    total = found.moves.total()
+    if total == 0:
         raise ModelError(f"model {version} has seen no case beside another; run `reprocess`")
     changed = sum(count for (old, new), count in found.moves.items() if old != new)
     click.echo(f"{changed:,} of {counted(total, 'case')} would get another priority.\n")
@@ -151,10 +157,10 @@ def rollback() -> None:
     from worker.service import Service
 
     with Service() as service:
-        _stored(service, service.database.read(models.predecessor))
+        _ensure_stored(service, service.database.read(models.predecessor))
         version = service.database.write(partial(models.roll_back, actor=local_user()))
         service.wake_worker()
-    tell(f"Model {version} is active again. {_NEXT}")
+    tell(f"Model {version} is active again. {_NEXT_STEP}")
 
 
 def _give_role(model: str | None, role: str) -> str:
@@ -163,7 +169,7 @@ def _give_role(model: str | None, role: str) -> str:
     from worker.service import Service
 
     with Service() as service:
-        version = _stored(service, model, check=role != models.Role.RETIRED)
+        version = _ensure_stored(service, model, check=role != models.Role.RETIRED)
         if role == models.Role.SHADOW and not service.database.read(models.active_version):
             raise ModelError("no model is active yet; `bcc-triage promote` one first")
         service.database.write(
@@ -181,14 +187,15 @@ def _known_case_id(service: "Service", typed: str) -> str:
     return str(case["case_id"])
 
 
-def _stored(service: "Service", model: str | None, check: bool = True) -> str:
-    """Its version. A new bundle is stored for the workers once it has been seen to load here."""
+def _ensure_stored(service: "Service", model: str | None, check: bool = True) -> str:
+    """Returns its version. A new bundle is stored for the workers once it has loaded here."""
     from triage.bundle import read_bundle
     from worker.db import models
     from worker.queue.model_cache import load
     from worker.storage.bundles import check_stored, put_bundle
 
-    if model and model in [known["version"] for known in service.database.read(models.all_models)]:
+    known_versions = {known["version"] for known in service.database.read(models.all_models)}
+    if model and model in known_versions:
         if check:
             check_stored(service.store, model)
         return model

@@ -14,64 +14,89 @@ from worker.service import Service
 
 _POLL_SECONDS = 0.1
 _HINT_AFTER_SECONDS = 20
-# Counting reads the whole queue, so on a long one it must not run after every batch.
-_WORK_FOR_EACH_COUNT = 20
+# Counting reads the whole queue, so it waits until this many times its own duration has passed.
+_WORK_PER_COUNT = 20
+
+Work = Callable[[], bool]
+"""Assesses some cases in this process, and returns whether there were any."""
 
 
-def wait_for(
-    service: Service, case_ids: set[str], work: Callable[[], bool] | None, patience: float
-) -> None:
-    """`work` assesses some here and says whether there were any; None leaves it to workers."""
-    queue, pause = _queued(service)
-    if not (left := len(queue & case_ids)):
+def wait_for(service: Service, case_ids: set[str], work: Work | None, patience: float) -> None:
+    """Gives up when no case has finished for `patience` seconds. Without `work`, workers do it."""
+    queued, next_count = _count_queue(service)
+    left = len(queued & case_ids)
+    if left == 0:
         return
-    last_progress, hinted = time.monotonic(), work is not None
+    last_progress = time.monotonic()
+    may_hint = work is None
     with tqdm(desc="Assessing", total=left, unit="case", leave=False, disable=None) as bar:
         while left:
-            next_count = time.monotonic() + pause
-            while (busy := bool(work and work())) and time.monotonic() < next_count:
-                pass
-            if not busy:
-                time.sleep(max(_POLL_SECONDS, next_count - time.monotonic()))
-            before = queue
-            queue, pause = _queued(service)
-            bar.update(left - (left := len(queue & case_ids)))
-            # Other people's cases count too: ours may be behind them.
-            if before - queue:
+            _work_or_sleep(work, until=next_count)
+            queued_before = queued
+            queued, next_count = _count_queue(service)
+            still_left = len(queued & case_ids)
+            bar.update(left - still_left)
+            left = still_left
+
+            # Other people's cases count as progress too, because ours may be behind them.
+            if queued_before - queued:
                 last_progress = time.monotonic()
-            idle = time.monotonic() - last_progress
-            if idle > patience:
+            idle_seconds = time.monotonic() - last_progress
+            if idle_seconds > patience:
                 break
-            if idle > _HINT_AFTER_SECONDS and not hinted:
-                hinted = True
+            if may_hint and idle_seconds > _HINT_AFTER_SECONDS:
+                may_hint = False
                 bar.write("Still waiting. Is `bcc-triage worker` running?", sys.stderr)
                 service.wake_worker()
     if left:
         tell(f"{counted(left, 'case')} not assessed yet, and listed as waiting.")
 
 
-def wait_for_reprocessing(service: Service, total: int, work: Callable[[], bool] | None) -> None:
-    """It outwaits the lease of an interrupted run, but not a fault that lasts."""
-    patience, last_progress, before = service.settings.lease_seconds + 30, time.monotonic(), None
-    unseen = partial(reprocessing.count_unseen, selection=reprocessing.Selection())
-    at_first = sum(service.database.read(unseen).values())
+def wait_for_reprocessing(service: Service, total: int, work: Work | None) -> None:
+    """Waits long enough for an interrupted run's lease to end, and raises if it stalls longer."""
+    patience = service.settings.lease_seconds + 30
+    unseen_at_first = _count_unseen(service)
+    last_progress = time.monotonic()
+    last_state = None
     with tqdm(desc="Reprocessing", total=total, unit="case", leave=False, disable=None) as bar:
-        while any(left := service.database.read(jobs.reprocessing_left)):
+        while True:
+            queued_jobs, unfinished_runs = service.database.read(jobs.reprocessing_left)
+            if not (queued_jobs or unfinished_runs):
+                break
             started = time.monotonic()
-            bar.update(max(0, at_first - sum(service.database.read(unseen).values()) - bar.n))
-            if before != (before := (left, bar.n)):
+            done = unseen_at_first - _count_unseen(service)
+            next_count = _time_of_next_count(started)
+            bar.update(max(0, done - bar.n))
+
+            state = (queued_jobs, unfinished_runs, done)
+            if state != last_state:
+                last_state = state
                 last_progress = started
             if started - last_progress > patience:
                 raise TriageError("reprocessing has stalled, and stays queued; try `doctor`")
-            next_count = started + _WORK_FOR_EACH_COUNT * (time.monotonic() - started)
-            while (busy := bool(work and work())) and time.monotonic() < next_count:
-                pass
-            time.sleep(0 if busy else max(_POLL_SECONDS, next_count - time.monotonic()))
+            _work_or_sleep(work, until=next_count)
     tell("Done.")
 
 
-def _queued(service: Service) -> tuple[set[str], float]:
-    """The cases in the queue, and how long to leave before asking again."""
+def _work_or_sleep(work: Work | None, until: float) -> None:
+    while work and work():
+        if time.monotonic() >= until:
+            return
+    time.sleep(max(_POLL_SECONDS, until - time.monotonic()))
+
+
+def _count_queue(service: Service) -> tuple[set[str], float]:
+    """The ids of the cases in the queue, and when to ask again."""
     started = time.monotonic()
-    with service.database.reading() as connection:
-        return jobs.live_cases(connection), _WORK_FOR_EACH_COUNT * (time.monotonic() - started)
+    case_ids = service.database.read(jobs.live_cases)
+    return case_ids, _time_of_next_count(started)
+
+
+def _count_unseen(service: Service) -> int:
+    count = partial(reprocessing.count_unseen, selection=reprocessing.Selection())
+    return sum(service.database.read(count).values())
+
+
+def _time_of_next_count(count_started: float) -> float:
+    finished = time.monotonic()
+    return finished + _WORK_PER_COUNT * (finished - count_started)

@@ -38,7 +38,9 @@ def serve(port: int, host: str, certificate: Path | None, key: Path | None) -> N
         embedded = service.settings.broker_url is None
         if embedded:
             ModelCache(service).warn_unless_active()
-        tell(f"Serving on http{'s' if key else ''}://{f'[{host}]' if ':' in host else host}:{port}")
+        scheme = "https" if key else "http"
+        address = f"[{host}]" if ":" in host else host
+        tell(f"Serving on {scheme}://{address}:{port}")
         if not key and host not in ("127.0.0.1", "::1", "localhost"):
             tell("This is plain HTTP. Put an HTTPS proxy in front, or give --certificate.")
         if not service.database.read(all_accounts):
@@ -56,7 +58,7 @@ def worker() -> None:
     """Assess waiting cases until stopped, on the GPU if there is one.
 
     With TRIAGE_BROKER_URL it is a Celery worker; without, it polls the database and keeps the
-    nightly timetable. SIGTERM lets the batches in hand finish.
+    nightly schedule. SIGTERM lets the batches in hand finish.
     """
     from worker.queue.model_cache import ModelCache
     from worker.service import Service
@@ -64,7 +66,8 @@ def worker() -> None:
     log_as_a_service()
     with Service() as service:
         ModelCache(service).warn_unless_active()
-    _check_device((settings := service.settings).device)
+    settings = service.settings
+    _check_device(settings.device)
     if settings.broker_url:
         from worker.tasks import run_worker
 
@@ -88,7 +91,8 @@ def scheduler() -> None:
     from worker.settings import load_settings
     from worker.tasks import run_scheduler
 
-    if (settings := load_settings()).broker_url is None:
+    settings = load_settings()
+    if settings.broker_url is None:
         raise SettingsError(
             "TRIAGE_BROKER_URL is not set; without one, `worker` needs no scheduler"
         )
@@ -97,7 +101,7 @@ def scheduler() -> None:
 
 
 def _check_device(name: str) -> None:
-    """In a process of its own, so that this one stays free of CUDA and safe to fork."""
+    """Checks in another process, so that this one stays free of CUDA and safe to fork."""
     from concurrent.futures import ProcessPoolExecutor
 
     if name.startswith("cuda"):

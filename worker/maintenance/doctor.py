@@ -1,5 +1,6 @@
 """Checking each thing that the service depends on, as this machine sees it."""
 
+import io
 import socket
 import tempfile
 import uuid
@@ -24,7 +25,7 @@ from worker.storage.bundles import check_stored, get_bundle
 class Check(NamedTuple):
     name: str
     passed: bool
-    says: str
+    message: str
 
 
 def examine(settings: Settings, only: Collection[str] = ()) -> Iterator[Check]:
@@ -38,7 +39,7 @@ def examine(settings: Settings, only: Collection[str] = ()) -> Iterator[Check]:
             active = service().database.read(models.active_version)
             return get_bundle(service().store, active, Path(folder)) if active else own
 
-        checks: dict[str, Callable[[], str]] = {
+        usual_checks: dict[str, Callable[[], str]] = {
             "database": lambda: _database(settings),
             "schema": lambda: f"{service().database.name} is up to date",
             "broker": lambda: _broker(settings),
@@ -47,19 +48,20 @@ def examine(settings: Settings, only: Collection[str] = ()) -> Iterator[Check]:
             "device": lambda: _device(bundle(), settings.device),
             "workers": lambda: _workers(service()),
         }
-        asked_for = checks | {
+        all_checks = usual_checks | {
             "this-worker": lambda: _this_worker(service()),
             "images": lambda: _images(service()),
         }
-        for name in only or checks:
+        for name in only or usual_checks:
             try:
-                yield Check(name, True, asked_for[name]())
+                yield Check(name, True, all_checks[name]())
             except (TriageError, RedisError) as error:
                 yield Check(name, False, str(error))
 
 
 def _database(settings: Settings) -> str:
-    (database := Database(settings.database)).read(now)
+    database = Database(settings.database)
+    database.read(now)
     database.close()
     return database.name
 
@@ -73,15 +75,17 @@ def _broker(settings: Settings) -> str:
 
 
 def _storage(service: Service) -> str:
-    files = service.store
-    files.check()
-    files.get_image(digest := files.put_image(uuid.uuid4().bytes))
-    files.delete_image(digest)
-    return f"{files.location} can be written, read and erased"
+    store = service.store
+    store.check()
+    digest = store.put_image(uuid.uuid4().bytes)
+    store.get_image(digest)
+    store.delete_image(digest)
+    return f"{store.location} can be written, read and erased"
 
 
 def _models(service: Service, active: Bundle) -> str:
-    shadows = [v for v in service.database.read(models.serving) if v != active.version]
+    serving = service.database.read(models.serving)
+    shadows = [version for version in serving if version != active.version]
     for version in shadows:
         check_stored(service.store, version)
     return f"whole: {', '.join([active.version, *shadows])}"
@@ -90,7 +94,8 @@ def _models(service: Service, active: Bundle) -> str:
 def _images(service: Service) -> str:
     """Reads every stored image, as one should after a restore."""
     service.store.check()
-    count, lost = 0, set()
+    count = 0
+    lost = set()
     with service.database.reading() as connection:
         for case_id, digest in cases.stored_files(connection):
             count += 1
@@ -108,18 +113,19 @@ def _device(bundle: Bundle, device: str) -> str:
     from triage.modality import Modality
 
     assessor = load(bundle, device)
-    with tempfile.TemporaryFile() as file:
-        draw_lesion("mole").save(file, "PNG")
-        file.seek(0)
-        assessor.assess([[assessor.prepare(file.read(), Modality.DERMOSCOPIC)]])
+    file = io.BytesIO()
+    draw_lesion("mole").save(file, "PNG")
+    image = assessor.prepare(file.getvalue(), Modality.DERMOSCOPIC)
+    assessor.assess([[image]])
     return f"{assessor.run} ran the model"
 
 
 def _workers(service: Service) -> str:
     alive = service.database.read(workers.live_workers)
-    if alive and (unserved := service.database.read(workers.unserved_jobs)):
+    unserved = service.database.read(workers.unserved_jobs)
+    if alive and unserved:
         raise TriageError(f"{unserved} jobs wait for a model that no live worker can run")
-    if not alive and (service.settings.broker_url or service.database.read(workers.unserved_jobs)):
+    if not alive and (service.settings.broker_url or unserved):
         raise TriageError("none has reported in the last minute; start `bcc-triage worker`")
     return f"processes heard from in the last minute: {len(alive)}"
 

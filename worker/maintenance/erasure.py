@@ -18,13 +18,13 @@ def erase(service: Service, case_ids: Collection[str], actor: str) -> list[str]:
 
 
 def erase_expired(service: Service, actor: str) -> int:
-    """Cases closed for longer than the retention period, if one is set. Never an open one."""
+    """Erases the cases closed for longer than the retention period, if one is set."""
     service.store.check()
     total = 0
-    if days := service.settings.retention_days:
-        moment = service.database.read(now) - timedelta(days)
-        page = partial(erasure.erase_closed_before, moment=moment, actor=actor)
-        while erased := service.database.write(page):
+    if service.settings.retention_days:
+        cutoff = service.database.read(now) - timedelta(days=service.settings.retention_days)
+        erase_page = partial(erasure.erase_closed_before, moment=cutoff, actor=actor)
+        while erased := service.database.write(erase_page):
             total += erased
     _delete_files(service)
     return total

@@ -12,7 +12,7 @@ from worker.db.database import now
 from worker.db.worklist import read_second_looks
 from worker.maintenance.nightly import LAST_NIGHT
 
-_LATELY = timedelta(minutes=5)
+_RATE_WINDOW = timedelta(minutes=5)
 
 
 def exposition(connection: Connection) -> bytes:
@@ -26,23 +26,23 @@ def exposition(connection: Connection) -> bytes:
         for key, value in values.items():
             family.labels(key).set(value)
 
-    at, queue, backlog = (
-        now(connection),
-        statistics.queue(connection),
-        statistics.backlog(connection),
-    )
-    waited = (at - (statistics.oldest_waiting(connection) or at)).total_seconds()
+    current_time = now(connection)
+    oldest = statistics.oldest_waiting(connection) or current_time
+    waited = (current_time - oldest).total_seconds()
     gauge("oldest_waiting_seconds", "How long the oldest referral has waited for a worker", waited)
-    gauges("jobs", "Jobs in the queue", "lane", {k: queue[k] for k in ("live", "reprocessing")})
+
+    queue = statistics.queue(connection)
+    lanes = {"live": queue["live"], "reprocessing": queue["reprocessing"]}
+    gauges("jobs", "Jobs in the queue", "lane", lanes)
     gauge("retried_jobs", "Jobs in the queue that have met a fault", queue["retried"])
     gauge("unserved_jobs", "Jobs that no live worker can serve", workers.unserved_jobs(connection))
-    gauge(
-        "live_workers",
-        "Worker processes heard from in the last minute",
-        len(workers.live_workers(connection)),
-    )
-    rate = statistics.assessed_lately(connection, _LATELY) / _LATELY.total_seconds()
+
+    alive = workers.live_workers(connection)
+    gauge("live_workers", "Worker processes heard from in the last minute", len(alive))
+    rate = statistics.assessed_lately(connection, _RATE_WINDOW) / _RATE_WINDOW.total_seconds()
     gauge("assessments_per_second", "Over the last five minutes", rate)
+
+    backlog = statistics.backlog(connection)
     for column, meaning in (
         ("open", "Cases on the list"),
         ("overdue", "Cases on the list that are past their time"),
@@ -50,14 +50,12 @@ def exposition(connection: Connection) -> bytes:
     ):
         counts = {str(p): backlog[p][column] if p in backlog else 0 for p in Priority}
         gauges(f"{column}_cases", meaning, "priority", counts)
-    gauge(
-        "second_looks", "Closed cases that need a second look", len(read_second_looks(connection))
-    )
-    if night := key_values.get(connection, LAST_NIGHT):
-        stamp = datetime.fromisoformat(night).timestamp()
-        gauge(
-            "last_nightly_timestamp_seconds",
-            "When the last nightly run that went through was due",
-            stamp,
-        )
+    second_looks = read_second_looks(connection)
+    gauge("second_looks", "Closed cases that need a second look", len(second_looks))
+
+    last_night = key_values.get(connection, LAST_NIGHT)
+    if last_night:
+        meaning = "When the last nightly run that went through was due"
+        timestamp = datetime.fromisoformat(last_night).timestamp()
+        gauge("last_nightly_timestamp_seconds", meaning, timestamp)
     return generate_latest(registry)

@@ -1,4 +1,4 @@
-"""The scheduler's timetable: reprocessing and retention each night, and a watch on the queue."""
+"""The nightly schedule: reprocessing and retention, and between nights a watch on the queue."""
 
 import logging
 import threading
@@ -21,54 +21,72 @@ _TICK_SECONDS = 15
 _log = logging.getLogger(__name__)
 
 
-def keep_time(settings: Settings, done: threading.Event) -> None:
-    """In a thread of its own. It begins by applying the settings that it was started with."""
+def start_schedule(settings: Settings, done: threading.Event) -> None:
+    """Runs in a thread of its own. It first applies the priority settings to the open cases."""
 
     def tick_until_done() -> None:
-        service, relisted = None, False
+        service = None
+        settings_applied = False
         while not done.wait(_TICK_SECONDS if service else 1):
             try:
                 service = service or Service(settings)
-                if not relisted:
-                    _log.info(
-                        "cases_relisted", extra={"moved": len(reprioritise_open_cases(service))}
-                    )
-                elif unserved := service.database.read(workers.unserved_jobs):
-                    _log.error("jobs_unserved", extra={"jobs": unserved})
-                relisted = True
+                if settings_applied:
+                    _report_unserved_jobs(service)
+                else:
+                    moves = reprioritise_open_cases(service)
+                    _log.info("cases_reprioritised", extra={"moved": len(moves)})
+                    settings_applied = True
                 run_if_due(service, datetime.now())
             except TriageError as error:
-                _log.error("timetable_postponed", extra={"cause": str(error)})
+                _log.error("schedule_postponed", extra={"cause": str(error)})
                 done.wait(_TICK_SECONDS)
             except Exception:
-                _log.exception("timetable_failed")
+                _log.exception("schedule_failed")
 
-    threading.Thread(target=tick_until_done, name="timetable", daemon=True).start()
+    threading.Thread(target=tick_until_done, name="schedule", daemon=True).start()
 
 
 def run_if_due(service: Service, local_time: datetime) -> bool:
-    """Once a night, however many schedulers ask. One that was down at the time makes it up."""
-    at = service.settings.reprocess_at
-    if at is None:
+    """Returns whether this call started tonight's run.
+
+    The run starts once, however many schedulers ask. One that was down at the time starts it late.
+    """
+    if service.settings.reprocess_at is None:
         return False
-    due = datetime.combine(local_time.date(), at)
-    due -= timedelta(days=due > local_time)
-
-    stamp = due.astimezone(UTC).isoformat()
-
-    def begin(connection: Connection) -> bool:
-        if first := key_values.advance(connection, _LAST_STARTED, stamp):
-            reprocessing.start(connection, reprocessing.Selection())
-        return first
-
+    due = datetime.combine(local_time.date(), service.settings.reprocess_at)
+    if due > local_time:
+        due -= timedelta(days=1)
     if local_time - due > _MAY_START_LATE_BY:
         return False
-    if started := service.database.write(begin):
+
+    night = due.astimezone(UTC).isoformat()
+    started = service.database.write(partial(_start_reprocessing_once, night=night))
+    if started:
         service.wake_worker()
         _log.info("nightly_run_started")
-    # This part is safe to repeat, so it is tried until it has gone through.
-    if (service.database.read(partial(key_values.get, name=LAST_NIGHT)) or "") < stamp:
-        moved, erased = len(reprioritise_open_cases(service)), erase_expired(service, "retention")
-        service.database.write(partial(key_values.advance, name=LAST_NIGHT, value=stamp))
-        _log.info("nightly_upkeep_done", extra={"moved": moved, "erased": erased})
+    _maintain_unless_done(service, night)
     return started
+
+
+def _start_reprocessing_once(connection: Connection, night: str) -> bool:
+    is_first = key_values.advance(connection, _LAST_STARTED, night)
+    if is_first:
+        reprocessing.start(connection, reprocessing.Selection())
+    return is_first
+
+
+def _maintain_unless_done(service: Service, night: str) -> None:
+    """This is safe to repeat, so every tick tries it until it has gone through."""
+    last_night = service.database.read(partial(key_values.get, name=LAST_NIGHT))
+    if last_night and last_night >= night:
+        return
+    moves = reprioritise_open_cases(service)
+    erased = erase_expired(service, "retention")
+    service.database.write(partial(key_values.advance, name=LAST_NIGHT, value=night))
+    _log.info("nightly_maintenance_done", extra={"moved": len(moves), "erased": erased})
+
+
+def _report_unserved_jobs(service: Service) -> None:
+    unserved = service.database.read(workers.unserved_jobs)
+    if unserved:
+        _log.error("jobs_unserved", extra={"jobs": unserved})

@@ -1,1 +1,1 @@
-"""From a waiting job to a committed assessment, under Celery or by polling."""
+"""From a waiting job to a committed assessment."""

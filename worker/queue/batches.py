@@ -1,4 +1,4 @@
-"""One batch: claim jobs, assess them together, commit those that are still ours."""
+"""One batch: lease jobs, assess them together, and commit those whose lease still holds."""
 
 import logging
 import threading
@@ -21,9 +21,10 @@ from worker.queue.results import record_assessments, record_delay, record_failur
 from worker.service import Service
 
 MAX_ATTEMPTS = 4
-_FIRST_BACKOFF, _LONGEST_BACKOFF = timedelta(seconds=1), timedelta(minutes=1)
-_PAUSES_FOR_THE_DATABASE = (0.5, 1, 2, 4, 8, 15)
-# One thread would skip the rows that the other has locked only to look at, and take later ones.
+_FIRST_BACKOFF = timedelta(seconds=1)
+_LONGEST_BACKOFF = timedelta(minutes=1)
+_COMMIT_RETRY_SECONDS = (0.5, 1, 2, 4, 8, 15)
+# Leasing locks more rows than it takes. A second thread would skip them, and take later jobs first.
 _LEASING = threading.Lock()
 
 _log = logging.getLogger(__name__)
@@ -31,17 +32,13 @@ _log = logging.getLogger(__name__)
 
 def assess_batch(service: Service, assessor: Assessor, *, alone: bool = True) -> int:
     """Returns the number of jobs leased. `alone` is False if this process may hold others."""
-    settings, database = service.settings, service.database
-    lease, version = timedelta(seconds=settings.lease_seconds), assessor.bundle.version
+    settings = service.settings
+    database = service.database
+    version = assessor.bundle.version
+    lease = timedelta(seconds=settings.lease_seconds)
     with _LEASING:
         leased = database.write(
-            partial(
-                jobs.lease_batch,
-                version=version,
-                most=settings.batch_size,
-                lease=lease,
-                alone=alone,
-            )
+            lambda c: jobs.lease_batch(c, version, settings.batch_size, lease, alone=alone)
         )
     if not leased:
         return 0
@@ -53,9 +50,10 @@ def assess_batch(service: Service, assessor: Assessor, *, alone: bool = True) ->
     try:
         with renewing(database, leased, lease):
             started = time.perf_counter()
-            committed = _commit(service, _assess(service, assessor, leased))
+            results = _assess(service, assessor, leased)
+            committed = _commit(service, results)
         seconds = round(time.perf_counter() - started, 3)
-        counts = {"claimed": len(leased), "committed": committed}
+        counts = {"leased": len(leased), "committed": committed}
         _log.info("batch_assessed", extra={**counts, "seconds": seconds, "model": version})
     except DatabaseError:
         raise
@@ -83,16 +81,24 @@ def _assess(
             _log.error("image_store_failed", extra={"cause": str(error)})
             return None
 
-    new = [job for job in leased if not job.known]
+    new_jobs = [job for job in leased if not job.known]
     with ThreadPoolExecutor(CORES) as pool:
-        outcomes = list(zip(new, pool.map(prepare, new), strict=True))
-    ready = [job for job, images in outcomes if images is not None]
-    prepared = [images for _, images in outcomes if images is not None]
-    unreadable = [job for job, images in outcomes if images is None]
-    if unreadable:
-        _delay(service, unreadable, "cannot read its images (if they are lost, send them again)")
-    found = assessor.assess(prepared, [job.case.context for job in ready])
-    return [(job, job.known) for job in leased if job.known] + list(zip(ready, found, strict=True))
+        prepared = list(pool.map(prepare, new_jobs))
+
+    ready_jobs, ready_images, unreadable_jobs = [], [], []
+    for job, images in zip(new_jobs, prepared, strict=True):
+        if images is None:
+            unreadable_jobs.append(job)
+        else:
+            ready_jobs.append(job)
+            ready_images.append(images)
+    if unreadable_jobs:
+        cause = "cannot read its images (if they are lost, send them again)"
+        _delay(service, unreadable_jobs, cause)
+
+    findings = assessor.assess(ready_images, [job.case.context for job in ready_jobs])
+    reused = [(job, job.known) for job in leased if job.known]
+    return reused + list(zip(ready_jobs, findings, strict=True))
 
 
 def _prepare(service: Service, assessor: Assessor, image: CaseImage) -> PreparedImage:
@@ -107,7 +113,7 @@ def _commit(service: Service, results: Sequence[tuple[jobs.Job, Findings]]) -> i
     if not results:
         return 0
     work = partial(record_assessments, results=results, settings=service.settings)
-    for pause in _PAUSES_FOR_THE_DATABASE:
+    for pause in _COMMIT_RETRY_SECONDS:
         try:
             return service.database.write(work)
         except DatabaseError as error:
@@ -122,4 +128,4 @@ def _delay(service: Service, held: Sequence[jobs.Job], cause: str) -> None:
 
 
 def _backoff(failures: int) -> timedelta:
-    return min(_FIRST_BACKOFF * (1 << min(failures, 16)), _LONGEST_BACKOFF)
+    return min(_FIRST_BACKOFF * 2 ** min(failures, 16), _LONGEST_BACKOFF)

@@ -1,4 +1,4 @@
-"""Keeping a claim alive for as long as its batch takes."""
+"""Renewing a batch's lease for as long as the batch takes."""
 
 import logging
 import threading

@@ -1,4 +1,4 @@
-"""Having the database's models loaded, whichever one this package shipped with."""
+"""The models that a worker has loaded. The database says which ones they should be."""
 
 import logging
 import tempfile
@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 
 
 class ModelCache:
-    """Making one checks this machine's own bundle. A network is loaded on first use."""
+    """The constructor checks this machine's own bundle. A network is loaded on first use."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
@@ -29,40 +29,52 @@ class ModelCache:
         self._loading = threading.Lock()
 
     def warn_unless_active(self) -> None:
-        """Not if it is the shipped model, and somebody has already chosen another over it."""
-        roles = {m["version"]: m["role"] for m in self._service.database.read(models.all_models)}
-        active = next((version for version in roles if roles[version] == models.Role.ACTIVE), None)
-        passed_over = self.own.version in roles and not self._service.settings.model
-        if active not in (None, self.own.version) and not passed_over:
-            cause = f"model {active} is; to use {self.own.version}, run `bcc-triage promote`"
-            _log.warning("own_model_is_not_active", extra={"cause": cause})
+        """Warns if this machine's own model is not the one that assesses cases."""
+        database = self._service.database
+        active = database.read(models.active_version)
+        if active in (None, self.own.version):
+            return
+        own_is_shipped = self._service.settings.model is None
+        known_versions = {model["version"] for model in database.read(models.all_models)}
+        if own_is_shipped and self.own.version in known_versions:
+            return  # somebody has chosen another model over it
+        cause = f"model {active} is; to use {self.own.version}, run `bcc-triage promote`"
+        _log.warning("own_model_is_not_active", extra={"cause": cause})
 
     def serving(self) -> dict[str, models.Role]:
-        """The active model and the shadows. With no active one, this machine's own becomes it."""
-        database, own = self._service.database, self.own
-        if models.Role.ACTIVE not in (roles := database.read(models.serving)).values():
-            # Loaded first, so that a bundle which cannot run never becomes the active one.
-            self.assessor(own.version)
-            put_bundle(self._service.store, own)
-            palette = own.description.palette
-            database.write(partial(models.activate_if_first, version=own.version, palette=palette))
-            roles = database.read(models.serving)
+        """The active model, then the shadows. If none is active, this machine's own becomes so."""
+        roles = self._service.database.read(models.serving)
+        if models.Role.ACTIVE not in roles.values():
+            self._activate_own_model()
+            roles = self._service.database.read(models.serving)
         for version in self._loaded.keys() - roles.keys():
             self.unload(version)
         return roles
 
     def assessor(self, version: str) -> "Assessor":
         with self._loading:
-            if not (assessor := self._loaded.get(version)):
-                with tempfile.TemporaryDirectory() as folder:
-                    bundle = self.own
-                    if version != bundle.version:
-                        bundle = get_bundle(self._service.store, version, Path(folder))
-                    assessor = self._loaded[version] = load(bundle, self._service.settings.device)
+            assessor = self._loaded.get(version) or self._load(version)
+            self._loaded[version] = assessor
             return assessor
 
     def unload(self, version: str) -> None:
         self._loaded.pop(version, None)
+
+    def _load(self, version: str) -> "Assessor":
+        device = self._service.settings.device
+        if version == self.own.version:
+            return load(self.own, device)
+        with tempfile.TemporaryDirectory() as folder:
+            bundle = get_bundle(self._service.store, version, Path(folder))
+            return load(bundle, device)
+
+    def _activate_own_model(self) -> None:
+        # It is loaded first, so that a bundle which cannot run never becomes the active one.
+        self.assessor(self.own.version)
+        put_bundle(self._service.store, self.own)
+        palette = self.own.description.palette
+        activate = partial(models.activate_if_first, version=self.own.version, palette=palette)
+        self._service.database.write(activate)
 
 
 def load(bundle: Bundle, device: str) -> "Assessor":

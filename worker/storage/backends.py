@@ -12,7 +12,7 @@ from triage.errors import cause_of
 from triage.extras import require_extra
 from worker.errors import StorageError
 
-_S3_PATIENCE = {"connect_timeout": 5, "read_timeout": 20, "retries": {"max_attempts": 1}}
+_S3_TIMEOUTS = {"connect_timeout": 5, "read_timeout": 20, "retries": {"max_attempts": 1}}
 
 
 def open_backend(location: str) -> "FolderBackend | S3Backend":
@@ -24,14 +24,14 @@ class FolderBackend:
         self.root = root
 
     def prepare(self) -> None:
-        with self._explained("write to"):
+        with self._as_storage_error("write to"):
             _make_folder(self.root)
 
     def write(self, name: str, data: bytes) -> None:
-        """Durably, and whole or not at all."""
+        """Writes atomically, and returns once the file would survive a power cut."""
         path = self.root / name
         unfinished = path.with_name(f"{uuid.uuid4().hex}.part")
-        with self._explained("write to"):
+        with self._as_storage_error("write to"):
             # Comparing, and not merely finding the file, lets a resubmission repair a damaged copy.
             if path.exists() and path.read_bytes() == data:
                 return
@@ -48,19 +48,20 @@ class FolderBackend:
             _sync(path.parent)
 
     def read(self, name: str) -> bytes:
-        with self._explained(f"read {name} in"):
+        with self._as_storage_error(f"read {name} in"):
             return (self.root / name).read_bytes()
 
-    def missing(self, names: Sequence[str]) -> bool:
-        return not all(os.path.exists(f"{self.root}/{name}") for name in names)
+    def has_all(self, names: Sequence[str]) -> bool:
+        return all(os.path.exists(f"{self.root}/{name}") for name in names)
 
     def delete(self, name: str) -> None:
-        with self._explained("delete from"), suppress(FileNotFoundError):
-            (path := self.root / name).unlink()
+        path = self.root / name
+        with self._as_storage_error("delete from"), suppress(FileNotFoundError):
+            path.unlink()
             _sync(path.parent)
 
     @contextmanager
-    def _explained(self, doing: str) -> Iterator[None]:
+    def _as_storage_error(self, doing: str) -> Iterator[None]:
         try:
             yield
         except OSError as error:
@@ -75,35 +76,35 @@ class S3Backend:
         import fsspec  # with its S3 client, half a second that a folder can do without
 
         self.url = url
-        options = {"use_listings_cache": False, "config_kwargs": _S3_PATIENCE}
-        self._system, self._root = fsspec.url_to_fs(url, **options)
-        self._system.retries = 2
+        options = {"use_listings_cache": False, "config_kwargs": _S3_TIMEOUTS}
+        self._filesystem, self._root = fsspec.url_to_fs(url, **options)
+        self._filesystem.retries = 2
 
     def prepare(self) -> None:
         """The bucket is its owner's to make, with their rules for access and encryption."""
 
     def write(self, name: str, data: bytes) -> None:
-        with self._explained("write to"):
-            self._system.pipe_file(f"{self._root}/{name}", data)
+        with self._as_storage_error("write to"):
+            self._filesystem.pipe_file(f"{self._root}/{name}", data)
 
     def read(self, name: str) -> bytes:
-        with self._explained(f"read {name} in"):
-            return bytes(self._system.cat_file(f"{self._root}/{name}"))
+        with self._as_storage_error(f"read {name} in"):
+            return bytes(self._filesystem.cat_file(f"{self._root}/{name}"))
 
-    def missing(self, names: Sequence[str]) -> bool:
-        with self._explained("read"), ThreadPoolExecutor(8) as pool:
+    def has_all(self, names: Sequence[str]) -> bool:
+        with self._as_storage_error("read"), ThreadPoolExecutor(8) as pool:
             try:
-                list(pool.map(self._system.info, [f"{self._root}/{name}" for name in names]))
+                list(pool.map(self._filesystem.info, [f"{self._root}/{name}" for name in names]))
             except FileNotFoundError:
-                return True
-        return False
+                return False
+        return True
 
     def delete(self, name: str) -> None:
-        with self._explained("delete from"), suppress(FileNotFoundError):
-            self._system.rm_file(f"{self._root}/{name}")
+        with self._as_storage_error("delete from"), suppress(FileNotFoundError):
+            self._filesystem.rm_file(f"{self._root}/{name}")
 
     @contextmanager
-    def _explained(self, doing: str) -> Iterator[None]:
+    def _as_storage_error(self, doing: str) -> Iterator[None]:
         try:
             yield
         # s3fs turns some of botocore's and aiohttp's errors into OSError, and passes the rest on.
@@ -112,7 +113,7 @@ class S3Backend:
 
 
 def _make_folder(folder: Path) -> None:
-    """Closed to other users, unless the folder above is shared with a group (setgid)."""
+    """It is closed to other users, unless its parent is shared with a group (setgid)."""
     if not folder.is_dir():
         _make_folder(folder.parent)
         shared = folder.parent.stat().st_mode & stat.S_ISGID

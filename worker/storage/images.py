@@ -28,10 +28,11 @@ class ImageStore:
         self._id = self._id or self._database.read(partial(key_values.get, name=_MARKER))
         if self._id is None:
             self.backend.prepare()
-            # Named by the id, so that two first users cannot overwrite each other's.
-            self.backend.write(f"{_MARKER}/{(new := uuid.uuid4().hex)}", b"Do not remove.\n")
-            self._id = self._database.write(partial(key_values.settle, name=_MARKER, value=new))
-        if self.backend.missing([f"{_MARKER}/{self._id}"]):
+            new_id = uuid.uuid4().hex
+            # The marker is named by its id, so that two first users cannot overwrite each other's.
+            self.backend.write(f"{_MARKER}/{new_id}", b"Do not remove.\n")
+            self._id = self._database.write(partial(key_values.settle, name=_MARKER, value=new_id))
+        if not self.backend.has_all([f"{_MARKER}/{self._id}"]):
             raise StorageError(
                 f"{self.location} is not this database's image store: it has no "
                 f"{_MARKER}/{self._id}. Is it mounted, and is TRIAGE_IMAGE_STORE right?"
@@ -50,7 +51,7 @@ class ImageStore:
         return data
 
     def has_images(self, digests: Collection[str]) -> bool:
-        return not self.backend.missing([_name(digest) for digest in digests])
+        return self.backend.has_all([_name(digest) for digest in digests])
 
     def delete_image(self, digest: str) -> None:
         self.backend.delete(_name(digest))

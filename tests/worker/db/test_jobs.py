@@ -1,15 +1,17 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from tests.builders import findings, ids, jpeg, lease_jobs, record
+from sqlalchemy import select
+
+from tests.builders import findings, ids, jpeg, lease_jobs, record, wait_until
 from worker.client import Referral
+from worker.db import jobs, tables
 from worker.queue.leases import renewing
 
 EXPIRED = timedelta(0)
 
 
-def test_referrers_urgent_cases_are_claimed_first_then_the_oldest(client):
+def test_referrers_urgent_cases_are_leased_first_then_the_oldest(client):
     for case_id in "ABC":
         client.submit(case_id, b"x", referrer_urgent=case_id == "C")
     assert [ids(lease_jobs(client, 2)), ids(lease_jobs(client)), ids(lease_jobs(client))] == [
@@ -53,12 +55,26 @@ def test_jobs_that_were_tried_before_go_alone(client):
     assert [[job.attempts for job in lease_jobs(client)] for _ in range(3)] == [[2], [2], [1]]
 
 
-def test_a_lease_is_renewed_while_the_work_goes_on(client):
+def test_a_renewed_lease_keeps_the_job_from_other_workers(client):
     client.submit("A", b"x")
-    lease = timedelta(seconds=1.5)
-    with renewing(client.service.database, lease_jobs(client, lease=lease), lease):
-        time.sleep(2)
-        assert lease_jobs(client) == []
+    leased = lease_jobs(client, lease=EXPIRED)
+    client.service.database.write(lambda c: jobs.renew(c, leased, timedelta(hours=1)))
+    assert lease_jobs(client) == []
+
+
+def test_a_lease_is_renewed_again_and_again_while_the_work_goes_on(client):
+    client.submit("A", b"x")
+    database = client.service.database
+    leased = lease_jobs(client, lease=EXPIRED)
+    expiries = set()
+
+    def renewed_twice():
+        expiries.add(database.read(lambda c: c.scalar(select(tables.jobs.c.available_at))))
+        return len(expiries) >= 3
+
+    with renewing(database, leased, timedelta(seconds=0.1)):
+        wait_until(renewed_twice)
+    assert record(client, leased, {"A": findings()}) == 1
 
 
 def test_assessing_a_closed_case_leaves_it_closed(client):

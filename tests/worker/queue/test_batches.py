@@ -48,7 +48,7 @@ def test_an_image_that_keeps_breaking_the_batch_goes_to_a_person(
     assert drain() == {"A": "assessed", "B": "failed", "C": "assessed"}
     assert client.worklist()[0]["priority"] in ("urgent", "unassessed")
     assert "a person must read it" in client.case("B")["explanation"]
-    logged = "".join(map(logs._Json().format, caplog.records))
+    logged = "".join(map(logs._JsonFormatter().format, caplog.records))
     assert "RuntimeError" in logged
     assert "PATIENT" not in logged
 

@@ -27,7 +27,8 @@ def test_a_shadow_changes_nothing_until_it_is_promoted_and_a_rollback_restores(c
     assert (client.worklist(), client.second_looks(), count(client, "feed")) == (before, [], 3)
     found = client.service.database.read(partial(compare, version="new"))
     assert found.moves == {("routine", "urgent"): 2}
-    assert found.accuracy["Melanomas in urgent"] == {"current": "0 of 1", "other": "1 of 1"}
+    assert found.current_accuracy["Melanomas in urgent"] == "0 of 1"
+    assert found.other_accuracy["Melanomas in urgent"] == "1 of 1"
 
     for change, version in ((partial(give_role, client, "new"), "new"), (None, "test")):
         change() if change else client.service.database.write(

@@ -1,6 +1,6 @@
 import itertools
 import shutil
-import time
+import threading
 from functools import partial
 
 import pytest
@@ -9,10 +9,12 @@ from tests.builders import assess, count, execute, findings, give_role, invoke, 
 from triage.bundle import read_bundle
 from triage.errors import DeviceError
 from worker.client import Client
-from worker.db import reprocessing, workers
+from worker.db import jobs, reprocessing, workers
 from worker.queue import batches
 from worker.queue.worker import Worker
 from worker.storage.bundles import put_bundle
+
+UNTIL_DONE = 600
 
 
 def test_a_backlog_goes_two_batches_at_a_time_and_a_suspect_case_by_itself(
@@ -24,21 +26,37 @@ def test_a_backlog_goes_two_batches_at_a_time_and_a_suspect_case_by_itself(
     for case_id in ("first", "suspect", *"ABCDEF"):
         client.submit(case_id, [jpeg(), jpeg("bcc")])
     execute(client, "UPDATE jobs SET attempts = 1 WHERE case_id = 'suspect'")
-    assess, in_hand, seen = batches._assess, set(), set()
+    real_assess, real_lease = batches._assess, jobs.lease_batch
+    turned_away = threading.Event()
+    a_meets_b = threading.Barrier(2, timeout=60)
+    in_hand, seen = set(), set()
 
-    def watch(client, assessor, leased):
-        in_hand.add(case_id := leased[0].case.case_id)
-        time.sleep(0.1)
+    def lease(*arguments, **options):
+        leased = real_lease(*arguments, **options)
+        if not leased:
+            turned_away.set()
+        return leased
+
+    def watch(service, assessor, leased):
+        case_id = leased[0].case.case_id
+        in_hand.add(case_id)
+        if case_id == "first":
+            # The other thread must ask for the suspect case meanwhile, and be refused it.
+            assert turned_away.wait(60)
+        if case_id in ("A", "B"):
+            a_meets_b.wait()
         seen.add(frozenset(in_hand))
+        if case_id in ("A", "B"):
+            a_meets_b.wait()
         in_hand.remove(case_id)
-        return assess(client, assessor, leased)
+        return real_assess(service, assessor, leased)
 
+    monkeypatch.setattr(jobs, "lease_batch", lease)
     monkeypatch.setattr(batches, "_assess", watch)
     with worker.service:
-        while worker.work():
-            pass
+        worker.work(UNTIL_DONE)
     assert count(client, "assessments") == 8
-    assert max(map(len, seen)) == 2
+    assert {"A", "B"} in seen
     assert [cases for cases in seen if "suspect" in cases] == [{"suspect"}]
 
 
@@ -77,11 +95,10 @@ def test_a_fault_in_one_thread_lets_the_other_commit_and_blames_no_case(
     for case_id in "ABCDEFGH":
         client.submit(case_id, jpeg())
     with Client(**dict(client.service.settings) | {"batch_size": 1}) as own:
-        monkeypatch.setattr(
-            (worker := Worker(own.service)).models, "assessor", lambda version: assessor
-        )
+        worker = Worker(own.service)
+        monkeypatch.setattr(worker.models, "assessor", lambda version: assessor)
         with pytest.raises(DeviceError):
-            worker.work()
+            worker.work(UNTIL_DONE)
     assert count(client, "assessments") == next(calls) - 1
     assert count(client, "jobs WHERE lease_token IS NOT NULL OR attempts > 0") == 0
 
@@ -106,7 +123,6 @@ def test_a_shadow_that_cannot_be_loaded_does_not_hold_up_reprocessing(
     client.service.database.write(partial(reprocessing.start, selection=reprocessing.Selection()))
     worker = Worker(client.service)
     with pytest.raises(DeviceError, match="out of memory"):
-        worker.work()
-    while worker.work():
-        pass
+        worker.work(UNTIL_DONE)
+    worker.work(UNTIL_DONE)
     assert {entry["model_version"] for entry in client.worklist()} == {assessor.bundle.version}
