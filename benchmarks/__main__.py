@@ -6,23 +6,23 @@ from pathlib import Path
 
 import click
 
-from benchmarks import archive, commands, learning, library, queueing, side_by_side
+from benchmarks import archive, commands, training, library, job_queue, side_by_side
 from benchmarks.workloads import originals
 
 PARTS = {
     "side-by-side": side_by_side,
-    "queue": queueing,
+    "queue": job_queue,
     "library": library,
     "commands": commands,
     "archive": archive,
-    "learning": learning,
+    "training": training,
 }
 
 
 @click.command()
 @click.argument("parts", type=click.Choice(list(PARTS)), nargs=-1)
 @click.option("--images", type=Path, metavar="MANIFEST", help="Real referrals. Else drawn ones.")
-@click.option("--lesions", type=Path, metavar="FOLDER", help="A labelled folder, for `learning`.")
+@click.option("--lesions", type=Path, metavar="FOLDER", help="A labelled folder, for `training`.")
 def main(parts, images, lesions):
     for name in set(os.environ) - {"TRIAGE_DEVICE", "TRIAGE_PROCESSES"}:
         if name.startswith("TRIAGE_"):
@@ -30,7 +30,7 @@ def main(parts, images, lesions):
     files = cache(lambda: originals(images))
     for name in parts or PARTS:
         print(f"\n## {name}\n", flush=True)
-        PARTS[name].run(lesions if name == "learning" else files())
+        PARTS[name].run(lesions if name == "training" else files())
 
 
 if __name__ == "__main__":

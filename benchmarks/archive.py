@@ -30,6 +30,7 @@ from worker.db import accounts, tables
 SIZES = (100_000, 1_000_000)
 _TEMPLATES = 20
 _IS_OPEN = "n % 100 = 0"
+# The SQL for the columns in which copy number n differs from its template.
 _DIFFERENT = {
     "case_id": "'C' || n",
     "patient_id": "'P' || n / 3",
@@ -68,7 +69,8 @@ def _grow(client, first, last):
         if table is tables.assessments:
             values["findings"] = f"CASE WHEN {_IS_OPEN} THEN own.findings ELSE '{{}}' END"
         if table is tables.reviews:
-            values["id"], only = "n + 1000", f"WHERE NOT {_IS_OPEN}"
+            values["id"] = "n + 1000"
+            only = f"WHERE NOT {_IS_OPEN}"
         names = ", ".join(f'"{name}"' for name in values)
         copy = f"""
             INSERT INTO {table.name} ({names})
@@ -89,7 +91,7 @@ def _grow(client, first, last):
 
 
 def _worker(client, images):
-    """In turns with the network alone, so that a drift in the machine's speed cancels."""
+    """The worker and the bare network take turns, so that a drift in the machine's speed cancels."""
     network, pixels = network_alone(images, client.service.settings.device)
     with running("worker") as worker:
         assess(client, referrals(images, ["dermoscopic"], 32))
@@ -104,20 +106,20 @@ def _worker(client, images):
 
 @contextmanager
 def _served(client):
-    client.service.database.write(lambda c: accounts.add(c, "ada", "admin", None))
-    headers = {
-        "Authorization": f"Bearer {client.service.database.write(lambda c: issue_token(c, 'ada'))}"
-    }
-    url = f"http://127.0.0.1:{(port := free_port())}"
+    database = client.service.database
+    database.write(lambda c: accounts.add(c, "ada", "admin", None))
+    token = database.write(lambda c: issue_token(c, "ada"))
+    headers = {"Authorization": f"Bearer {token}"}
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
     with (
         running("serve", "--port", port),
         httpx.Client(base_url=url, headers=headers, timeout=60, trust_env=False) as http,
     ):
         while "X-CSRF-Token" not in http.headers:
             with suppress(httpx.TransportError):
-                http.headers["X-CSRF-Token"] = re.search(
-                    '"csrf" content="(.+?)"', http.get("/").text
-                )[1]
+                page = http.get("/").text
+                http.headers["X-CSRF-Token"] = re.search('"csrf" content="(.+?)"', page)[1]
             time.sleep(0.2)
         yield http
 

@@ -25,16 +25,21 @@ def run(images):
 
 def _every_command(images, count):
     with hospital(broker=False) as client, tempfile.TemporaryDirectory() as scratch:
-        inputs = _files(images, count, folder := Path(scratch))
-        words = {"FOLDER": inputs, "CASE": next(inputs.iterdir()).stem, "OUT": folder / "out"}
-        words |= {
-            "BUNDLE": (other := _another_bundle(folder)),
-            "VERSION": read_bundle(other).version,
+        folder = Path(scratch)
+        inputs = _files(images, count, folder)
+        other_bundle = _another_bundle(folder)
+        placeholders = {
+            "FOLDER": inputs,
+            "CASE": next(inputs.iterdir()).stem,
+            "OUT": folder / "out",
+            "BUNDLE": other_bundle,
+            "VERSION": read_bundle(other_bundle).version,
         }
 
         def timed(*lines):
             for line in lines:
-                yield line, seconds(command, *(words.get(word, word) for word in line.split()))
+                arguments = [placeholders.get(word, word) for word in line.split()]
+                yield line, seconds(command, *arguments)
 
         yield from timed("--help", "migrate", "submit FOLDER", "run FOLDER", "worklist")
         yield from timed("worklist --format json", "worklist --format csv", "show CASE")
@@ -47,7 +52,8 @@ def _every_command(images, count):
 
 
 def _files(images, count, scratch):
-    (folder := scratch / "referrals").mkdir()
+    folder = scratch / "referrals"
+    folder.mkdir()
     for referral in referrals(images, ["dermoscopic"], count):
         (folder / f"{referral.case_id}.jpg").write_bytes(referral.attachments[0].source)
     return folder

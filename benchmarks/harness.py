@@ -1,6 +1,7 @@
 """Real servers and processes to time, and the clock."""
 
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -34,8 +35,10 @@ def hospital(broker=True):
     """A client of a new Postgres and Redis, whose settings every process then inherits."""
     with ExitStack() as stack:
         settings = {"TRIAGE_DATA_DIR": stack.enter_context(tempfile.TemporaryDirectory())}
-        servers = [("TRIAGE_DATABASE_URL", Postgres), ("TRIAGE_BROKER_URL", Redis)]
-        for name, kind in servers[: 1 + broker]:
+        servers = {"TRIAGE_DATABASE_URL": Postgres}
+        if broker:
+            servers["TRIAGE_BROKER_URL"] = Redis
+        for name, kind in servers.items():
             server = kind(Path(tempfile.mkdtemp()))
             stack.callback(shutil.rmtree, server.folder)
             server.start()
@@ -77,15 +80,19 @@ def scalar(client, query):
 
 
 def assess(client, referrals, pause=0.01):
-    """From submission until the last of their rows is committed."""
+    """Submits the referrals, and returns once the last assessment is committed."""
     list(client.submit_many(referrals))
-    started, query = time.perf_counter(), "SELECT count(*) FROM jobs WHERE shadow = '' AND lane < 2"
-    left = at_first = scalar(client, query)
+    started = time.perf_counter()
+    live_jobs = "SELECT count(*) FROM jobs WHERE shadow = '' AND lane < 2"
+    at_first = scalar(client, live_jobs)
+    left = at_first
     while left:
-        # Half of the time that seems to be left, since asking takes the worker's cores.
-        expected = (time.perf_counter() - started) * min(1, left / max(1, at_first - left))
-        time.sleep(max(pause, expected / 2 if left > 64 else 0))
-        left = scalar(client, query)
+        # Asking takes the worker's cores, so a long queue is left alone for half its expected time.
+        elapsed = time.perf_counter() - started
+        done = max(1, at_first - left)
+        expected = elapsed * min(1, left / done) if left > 64 else 0
+        time.sleep(max(pause, expected / 2))
+        left = scalar(client, live_jobs)
 
 
 def network_alone(images, device):
@@ -104,17 +111,16 @@ def review(client, case_id):
 
 
 def peak_gigabytes(process):
-    statuses = [Path(f"/proc/{p.pid}/status").read_text() for p in (process, *process.children())]
-    return sum(int(status.split("VmHWM:")[1].split()[0]) for status in statuses) * 1024 / 1e9
+    kibibytes = 0
+    for each in (process, *process.children()):
+        status = Path(f"/proc/{each.pid}/status").read_text()
+        kibibytes += int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+    return kibibytes * 1024 / 1e9
 
 
 def row(*cells):
-    print(
-        "|",
-        " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells),
-        "|",
-        flush=True,
-    )
+    texts = [f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells]
+    print(f"| {' | '.join(texts)} |", flush=True)
 
 
 def heading(*names):

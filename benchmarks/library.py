@@ -17,12 +17,14 @@ def run(images):
     heading("A photograph, in seconds", "`prepare`", "`assess`", "The 91 features, at full size")
     for data in (images["clinical"][0], images["phone"][0]):
         pixels = np.asarray(Image.open(io.BytesIO(data)))
-        rows, columns = np.ogrid[-1 : 1 : len(pixels) * 1j, -1 : 1 : pixels.shape[1] * 1j]
+        height, width, _ = pixels.shape
+        x, y = np.meshgrid(np.linspace(-1, 1, width), np.linspace(-1, 1, height))
+        oval_mask = np.hypot(x, y) < 0.7
         row(
-            f"{pixels.shape[1]} x {len(pixels)}",
+            f"{width} x {height}",
             _median(assessor.prepare, data, "clinical"),
             _median(assessor.assess, [[assessor.prepare(data, "clinical")]]),
-            _median(photograph_features, pixels, np.hypot(rows, columns) < 0.7),
+            _median(photograph_features, pixels, oval_mask),
         )
 
 

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,8 @@ COLUMNS = [
     ),
     *(("photograph", source, "malignant") for source in ("milk10k", "pad_ufes_20")),
 ]
-BUNDLE, DEVICE = read_bundle(), choose_device()
+BUNDLE = read_bundle()
+DEVICE = choose_device()
 
 
 def _heading(title):
@@ -109,7 +111,8 @@ def branches(_, validation):
         return [np.concatenate([logits.patterns, logits.diagnoses]) for logits in run(pictures)]
 
     def texture(picture):
-        indices = quantise(picture := torch.tensor(picture), palette)[None]
+        picture = torch.tensor(picture)
+        indices = quantise(picture, palette)[None]
         P = cooccurrence.cooccurrence(indices, len(palette.colours), cooccurrence.COLOUR_OFFSETS)
         return cooccurrence.colour_measures(P, centres_of(palette, picture)).flatten().numpy()
 
@@ -119,9 +122,9 @@ def branches(_, validation):
         "and quantised": lambda: outputs([paint(quantise(p, palette), palette) for p in pixels]),
         "and co-occurrence": lambda: [texture(picture) for picture in pixels],
     }.items():
-        costs[name] = seconds(
-            lambda name=name, work=work: features.update({name: np.array(work())})
-        )
+        started = time.perf_counter()
+        features[name] = np.array(work())
+        costs[name] = time.perf_counter() - started
     targets = np.array(
         [[*i.patterns, i.diagnosis == "bcc", i.diagnosis == "melanoma"] for i in images]
     )
@@ -132,7 +135,7 @@ def branches(_, validation):
         for column, truth in enumerate(targets.T):
             known = ~np.isnan(truth)
             base = features["the image"][known, column : column + 1] * 10
-            rest = [features["the image"]] + [own] * (name != "the image")
+            rest = [own] if name == "the image" else [features["the image"], own]
             inputs = np.hstack([base, StandardScaler().fit_transform(np.hstack(rest)[known])])
             model, folds = LogisticRegression(C=0.03, max_iter=2000), GroupKFold(5)
             scores = cross_val_predict(
@@ -149,6 +152,7 @@ def branches(_, validation):
 
 if __name__ == "__main__":
     labelled = read_labelled_folder(Path(sys.argv[1]))
-    for part in sys.argv[2:] or ("backbones", "sizes", "precision", "branches"):
-        globals()[part](in_split(labelled, Split.TRAIN), in_split(labelled, Split.VAL))
+    parts = {part.__name__: part for part in (backbones, sizes, precision, branches)}
+    for name in sys.argv[2:] or parts:
+        parts[name](in_split(labelled, Split.TRAIN), in_split(labelled, Split.VAL))
         print()

@@ -20,9 +20,9 @@ from triage.inference.torch_runner import load_network, rows_of
 class Api(litserve.LitAPI):
     def setup(self, device):
         torch.set_num_threads(max(1, CORES // int(sys.argv[3])))
-        bundle, device = read_bundle(), torch.device(device)
+        bundle = read_bundle()
         self.side = bundle.description.side
-        self.network = load_network(bundle, device)
+        self.network = load_network(bundle, torch.device(device))
 
     def decode_request(self, request):
         return decode(request["image"].file.read(), self.side).pixels
@@ -48,7 +48,7 @@ if __name__ == "__main__":
     # A file that was spooled to disk could not be handed to a worker process.
     MultiPartParser.spool_max_size = 10**8
     server = litserve.LitServer(
-        Api(max_batch_size=batch, batch_timeout=0.01 * (batch > 1)),
+        Api(max_batch_size=batch, batch_timeout=0.01 if batch > 1 else 0),
         accelerator="cuda" if torch.cuda.is_available() else "cpu",
         devices=1,
         workers_per_device=workers,

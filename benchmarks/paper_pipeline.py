@@ -15,7 +15,8 @@ from triage.networks.devices import choose_device
 
 
 def paper_pipeline(device):
-    device, palette = choose_device(device), read_bundle().description.palette.colours
+    device = choose_device(device)
+    palette = read_bundle().description.palette.colours
     centres = np.array([each.centre for each in palette])
     paints = np.array([list(bytes.fromhex(each.srgb[1:])) for each in palette]) / 255
     branches = [torchvision.models.vgg16().features.eval().to(device) for _ in range(2)]
@@ -40,14 +41,15 @@ def paper_pipeline(device):
 
 
 def _measures(indices, centres, down, right):
-    pairs = indices * len(centres) + np.roll(indices, (-down, -right), (0, 1))
-    P = (
-        np.bincount(pairs.ravel(), minlength=len(centres) ** 2).reshape(len(centres), -1)
-        / pairs.size
-    )
+    colours = len(centres)
+    neighbours = np.roll(indices, (-down, -right), (0, 1))
+    pairs = indices * colours + neighbours
+    counts = np.bincount(pairs.ravel(), minlength=colours**2)
+    P = counts.reshape(colours, colours) / pairs.size
     mean = P.sum(1) @ centres
     delta = np.linalg.norm(centres - mean, axis=1)
     variance = P.sum(1) @ delta**2
     homogeneity = (P / (1 + np.square(centres[:, None] - centres).sum(-1))).sum()
     entropy = -(P[P > 0] * np.log(P[P > 0])).sum()
-    return [homogeneity, *mean, variance, delta @ P @ delta / (variance + 1e-9), entropy]
+    correlation = delta @ P @ delta / (variance + 1e-9)
+    return [homogeneity, *mean, variance, correlation, entropy]

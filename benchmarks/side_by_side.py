@@ -20,7 +20,9 @@ from triage.cores import CORES
 
 SERVER_SETTINGS = [(8, 1), (1, CORES), (4, CORES)]
 """Batch size and workers. The best one counts, for each workload."""
-_ROUNDS, _SECONDS_EACH = 5, 8
+_ROUNDS = 5
+_WARM_UP_ROUNDS = 2
+_SECONDS_EACH = 8
 
 
 def run(images):
@@ -48,14 +50,17 @@ def run(images):
 
 
 def _take_turns(contenders, images, kinds):
-    """Each one's images a second in each round. Two short rounds warm up, and size the rest."""
-    rates, counts = defaultdict(list), defaultdict(lambda: 4 * CORES)
-    for number in range(-2, _ROUNDS):
+    """Each contender's images a second in each round. Its last rate sizes its next turn."""
+    rates = defaultdict(list)
+    case_counts = dict.fromkeys(contenders, 4 * CORES)
+    for number in range(_WARM_UP_ROUNDS + _ROUNDS):
+        next_turn_seconds = 2 if number == 0 else _SECONDS_EACH
         for name, work in contenders.items():
-            cases = referrals(images, kinds, counts[name])
-            rate = len(cases) / seconds(work, cases)
-            counts[name] = max(CORES, round(rate * (2 if number == -2 else _SECONDS_EACH)))
-            rates[name] += [rate * len(kinds)] * (number >= 0)
+            cases = referrals(images, kinds, case_counts[name])
+            cases_per_second = len(cases) / seconds(work, cases)
+            case_counts[name] = max(CORES, round(cases_per_second * next_turn_seconds))
+            if number >= _WARM_UP_ROUNDS:
+                rates[name].append(cases_per_second * len(kinds))
     return rates
 
 
@@ -71,7 +76,8 @@ def _files(cases):
 @contextmanager
 def _model_server(batch_size, workers):
     """Its processes are suspended between its turns, since they poll when idle."""
-    port, program = free_port(), [sys.executable, "-m", "benchmarks.model_server"]
+    port = free_port()
+    program = [sys.executable, "-m", "benchmarks.model_server"]
     with (
         running(port, batch_size, workers, program=program) as server,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as http,

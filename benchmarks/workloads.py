@@ -31,30 +31,29 @@ def originals(manifest):
     }
     # Sensor noise is most of a phone picture's bytes, and so of its decoding time.
     noise = np.random.default_rng(0).integers(-6, 7, (3000, 4000, 1), np.int16)
-    large = (
-        np.asarray(image.resize((4000, 3000))) + noise for image in (found["clinical"] or drawn)[:3]
-    )
-    images["phone"] = [_jpeg(Image.fromarray(each.clip(0, 255).astype(np.uint8))) for each in large]
+    images["phone"] = []
+    for photograph in (found["clinical"] or drawn)[:3]:
+        noisy = np.asarray(photograph.resize((4000, 3000))) + noise
+        pixels = noisy.clip(0, 255).astype(np.uint8)
+        images["phone"].append(_jpeg(Image.fromarray(pixels)))
     return images
 
 
 def referrals(images, kinds, count):
     sources = {kind: cycle(images[kind]) for kind in kinds}
+    context = {"age": 64, "sex": "female", "site": "back"}
+
+    def attachment(kind):
+        unique_file = next(sources[kind]) + uuid.uuid4().bytes
+        return Attachment(unique_file, "clinical" if kind == "phone" else kind)
+
     return [
-        Referral(
-            uuid.uuid4().hex,
-            [
-                Attachment(
-                    next(sources[kind]) + uuid.uuid4().bytes, kind.replace("phone", "clinical")
-                )
-                for kind in kinds
-            ],
-            [{"age": 64, "sex": "female", "site": "back"}],
-        )
+        Referral(uuid.uuid4().hex, [attachment(kind) for kind in kinds], [context])
         for _ in range(count)
     ]
 
 
 def _jpeg(image):
-    image.save(file := io.BytesIO(), "JPEG", quality=92)
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=92)
     return file.getvalue()

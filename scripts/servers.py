@@ -152,7 +152,8 @@ def main(command: str, *programs: str) -> int:
         return 0 if all(map(find_program, programs)) else 1
     # The user that Postgres then runs as could not enter root's home.
     home = Path("/var/lib/bcc-triage-services") if _AS_ROOT else _SERVICES
-    postgres, redis = Postgres(home / "postgres"), Redis(home / "redis")
+    postgres = Postgres(home / "postgres")
+    redis = Redis(home / "redis")
     if command == "stop":
         postgres.stop()
         redis.stop()

@@ -9,10 +9,12 @@ from worker.cli import main
 
 
 def load_replayer(bundle, device):
-    run, answers = load_runner(bundle, device), {}
+    run = load_runner(bundle, device)
+    answers = {}
 
     def answer(pixels):
-        if (key := pixels[::16, ::16].tobytes()) not in answers:
+        key = pixels[::16, ::16].tobytes()
+        if key not in answers:
             (answers[key],) = run([pixels])
         return answers[key]
 

@@ -20,20 +20,22 @@ def run(lesions):
         print("Not timed: name a labelled folder with LESIONS.")
         return
     heading("Command", "Images", "Seconds")
-    for name, (split, options, thinnings) in RUNS.items():
-        for one_in in thinnings:
+    for name, (split, options, sampling_rates) in RUNS.items():
+        for one_in in sampling_rates:
             with tempfile.TemporaryDirectory() as scratch:
-                images = _thinned(lesions.absolute(), folder := Path(scratch), one_in)
+                folder = Path(scratch)
+                images = _write_sample(lesions.absolute(), folder, one_in)
                 taken = seconds(command, name, folder, "--out", folder / "out", *options)
                 row(name, sum(image["split"] == split for image in images), taken)
 
 
-def _thinned(lesions, folder, one_in):
-    images = [
-        image | {name: lesions / image[name] for name in ("image", "mask") if image.get(name)}
-        for image in _read(lesions / "images.csv")
-        if zlib.crc32((image.get("group_id") or image["image_id"]).encode()) % one_in == 0
-    ]
+def _write_sample(lesions, folder, one_in):
+    images = []
+    for image in _read(lesions / "images.csv"):
+        lesion_id = image.get("group_id") or image["image_id"]
+        if zlib.crc32(lesion_id.encode()) % one_in == 0:
+            paths = {name: lesions / image[name] for name in ("image", "mask") if image.get(name)}
+            images.append(image | paths)
     kept = {image["image_id"] for image in images}
     patterns = [line for line in _read(lesions / "patterns.csv") if line["image_id"] in kept]
     for name, lines in (("images.csv", images), ("patterns.csv", patterns)):

@@ -47,7 +47,9 @@ def _one_case(images):
             row(f"Idle: {name}", p95(waits), peak_gigabytes(worker))
         # The most pixels that are accepted, in a form that cannot be decoded at reduced scale.
         huge = Image.open(io.BytesIO(images["clinical"][0])).convert("RGBA")
-        huge.resize((12_600, 9_450), 0).save(file := io.BytesIO(), "PNG", compress_level=1)
+        huge = huge.resize((12_600, 9_450), Image.Resampling.NEAREST)
+        file = io.BytesIO()
+        huge.save(file, "PNG", compress_level=1)
         wait = seconds(assess, client, [Referral("largest", [Attachment(file.getvalue())])])
         row("Idle: a 119-megapixel PNG (one run)", wait, peak_gigabytes(worker))
 
@@ -72,19 +74,22 @@ def _during_reprocessing(images, kinds):
 def _backlog(images, count):
     with hospital() as client, running("worker") as worker:
         assess(client, referrals(images, ["dermoscopic"], 20 * CORES))
-        backlog, processes = referrals(images, ["dermoscopic"], count), worker.children()
+        backlog = referrals(images, ["dermoscopic"], count)
+        processes = worker.children()
         for process in processes:
             process.suspend()
         intake = seconds(list, client.submit_many(backlog))
         for process in processes:
             process.resume()
-        return round(count / intake), seconds(assess, client, []) / count, peak_gigabytes(worker)
+        draining = seconds(assess, client, [])
+        return round(count / intake), draining / count, peak_gigabytes(worker)
 
 
 def _without_the_network(images):
-    program = [sys.executable, "-m", "benchmarks.replaying"]
+    program = [sys.executable, "-m", "benchmarks.replay"]
     with hospital() as client, running("worker", program=program):
         for name, kinds in WORKLOADS.items():
             count = (100 if "phone" in kinds else 500) * CORES
             assess(client, referrals(images, kinds, count // 2))
-            row(name, count * len(kinds) / seconds(assess, client, referrals(images, kinds, count)))
+            taken = seconds(assess, client, referrals(images, kinds, count))
+            row(name, count * len(kinds) / taken)
