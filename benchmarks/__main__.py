@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import archive, commands, training, library, job_queue, side_by_side
+from benchmarks import archive, commands, job_queue, library, side_by_side, training
 from benchmarks.workloads import originals
 
 PARTS = {

@@ -91,7 +91,7 @@ def _grow(client, first, last):
 
 
 def _worker(client, images):
-    """The worker and the bare network take turns, so that a drift in the machine's speed cancels."""
+    """It takes turns with the network alone, so that a drift in the machine's speed cancels."""
     network, pixels = network_alone(images, client.service.settings.device)
     with running("worker") as worker:
         assess(client, referrals(images, ["dermoscopic"], 32))
