@@ -105,9 +105,7 @@ def network_alone(images, device):
 def review(client, case_id):
     seen = decisions.AsSeen(case_id, 1)
     decision = decisions.Decision(decisions.Action.CLINIC, decisions.Diagnosis.NEVUS)
-    client.service.database.write(
-        lambda c: decisions.decide(c, seen, decision, "ada", client.service.settings)
-    )
+    client.service.database.write(lambda c: decisions.decide(c, seen, decision, "ada"))
 
 
 def peak_gigabytes(process):

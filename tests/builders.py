@@ -13,12 +13,16 @@ from triage.diagnoses import Diagnosis, Risk
 from triage.findings import Findings, ImageFindings, Score
 from triage.images.drawings import draw_lesion
 from triage.patterns import Pattern
+from triage.signs import Sign
+from worker.cases import Action
 from worker.cli import main
 from worker.client import Attachment, Referral
+from worker.clinical_settings import change_by_hand
 from worker.db import jobs, models, reprocessing
+from worker.maintenance.reprioritisation import reprioritise_open_cases
 from worker.queue.results import record_assessments
 from worker.review import decisions
-from worker.review.decisions import Action, AsSeen, Decision
+from worker.review.decisions import AsSeen, Decision
 
 MINUTE = timedelta(minutes=1)
 
@@ -39,9 +43,19 @@ def findings(patterns=(), *, dermoscopy=True, **risks):
     seen = {p: Score(probability=0.9 if p in patterns else 0.01, threshold=0.2) for p in Pattern}
     return Findings(
         images=(ImageFindings(modality="dermoscopic" if dermoscopy else "clinical"),),
-        risk={risk: Score(probability=risks.get(risk, 0.01), threshold=0.2) for risk in Risk},
+        risk=scores(**risks),
         patterns=seen if dermoscopy else None,
     )
+
+
+def scores(**risks):
+    """Every threshold is 0.2, and a risk that is not named is 0.01."""
+    return {risk: Score(probability=risks.get(risk, 0.01), threshold=0.2) for risk in Risk}
+
+
+def with_signs(found, **probabilities):
+    signs = {s: Score(probability=probabilities.get(s, 0.01), threshold=0.5) for s in Sign}
+    return found.model_copy(update={"signs": signs})
 
 
 def no_findings():
@@ -80,7 +94,7 @@ def lease_jobs(client, most=100, lease=MINUTE, version=None):
 def record(client, leased, found):
     """Commits `found[case_id]` for each job, as a worker would."""
     results = [(job, job.known or found[job.case.case_id]) for job in leased]
-    work = partial(record_assessments, results=results, settings=client.service.settings)
+    work = partial(record_assessments, results=results)
     return client.service.database.write(work)
 
 
@@ -89,12 +103,31 @@ def assess(client, **found):
 
 
 def decide(client, case_id, action, diagnosis=None, reader="ada", **more):
-    case = client.case(case_id)
-    seen = AsSeen(case_id, case["revision"], case["reviews"][-1]["id"] if case["reviews"] else None)
+    seen = _as_seen(client, case_id)
     decision = Decision(Action(action), diagnosis and Diagnosis(diagnosis), **more)
-    client.service.database.write(
-        lambda c: decisions.decide(c, seen, decision, reader, client.service.settings)
-    )
+    client.service.database.write(lambda c: decisions.decide(c, seen, decision, reader))
+
+
+def ask_colleague(client, case_id, diagnosis=None, reader="ada"):
+    leaning = Decision(None, diagnosis and Diagnosis(diagnosis))
+    seen = _as_seen(client, case_id)
+    client.service.database.write(lambda c: decisions.ask_second_opinion(c, seen, leaning, reader))
+
+
+def add_histology(client, case_id, diagnosis):
+    found = Diagnosis(diagnosis)
+    client.service.database.write(lambda c: decisions.add_histology(c, case_id, found, "", "ada"))
+
+
+def _as_seen(client, case_id):
+    case = client.case(case_id)
+    return AsSeen(case_id, case["revision"], case["reviews"][-1]["id"] if case["reviews"] else None)
+
+
+def change_settings(client, **settings):
+    """As a person does by command. Returns the cases that moved."""
+    client.service.database.write(partial(change_by_hand, settings=settings, actor="ada"))
+    return reprioritise_open_cases(client.service)
 
 
 def count(client, source):

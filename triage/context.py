@@ -1,7 +1,13 @@
-"""What the referrer says about a case."""
+"""What the referrer says about a case.
+
+Each field is declared once, in `Context`. The manifest, the API, the client, the database's
+columns, the CSV output and the case page all follow from that declaration.
+"""
 
 from dataclasses import dataclass
-from typing import Any
+from datetime import date
+from enum import Enum, auto
+from typing import Annotated, get_type_hints
 
 from triage.csv_tables import keyword, meanings
 
@@ -9,20 +15,156 @@ MAX_AGE = 125
 _SEXES = meanings(female="f woman girl", male="m man boy", other="o x intersex")
 
 
-def read_sex(text: str) -> str | None:
-    return _SEXES.get(keyword(text))
+class Kind(Enum):
+    """How intake reads a field's text."""
+
+    TEXT = auto()
+    LONG_TEXT = auto()
+    AGE = auto()
+    SEX = auto()
+    YES_OR_NO = auto()
+    URGENCY = auto()
+    SCORE = auto()
+    MILLIMETRES = auto()
+    BIRTH_DATE = auto()
+
+
+@dataclass(frozen=True)
+class About:
+    """The declaration of one referral field."""
+
+    label: str
+    """What readers see it called."""
+    kind: Kind
+    description: str
+    """What a sender should put in it, for the API's description."""
+    headings: str = ""
+    """A regular expression for its other headings, in lower case with `_` between words."""
 
 
 @dataclass(frozen=True)
 class Context:
-    patient_id: str | None = None
-    age: int | None = None
-    sex: str | None = None
-    site: str | None = None
-    note: str | None = None
-    referrer_urgent: bool = False
+    """A field that the referrer left empty is None."""
+
+    patient_id: Annotated[
+        str | None,
+        About(
+            "Patient id",
+            Kind.TEXT,
+            "A known case id with another patient id is a conflict.",
+            r"patient_?(id|no|number)?|mrn",
+        ),
+    ] = None
+    age: Annotated[
+        int | None,
+        About("Age", Kind.AGE, "In years, or such as `6 months`.", r"(patient_)?age(_years)?"),
+    ] = None
+    sex: Annotated[str | None, About("Sex", Kind.SEX, "female, male or other.", r"gender")] = None
+    site: Annotated[
+        str | None,
+        About(
+            "Site",
+            Kind.TEXT,
+            "In the referrer's own words.",
+            r"(body|lesion|anatomic|anatomical)_?(site|location)",
+        ),
+    ] = None
+    note: Annotated[
+        str | None,
+        About("Note", Kind.LONG_TEXT, "Shown to the reader.", r"(clinical_|referrer_)?notes?"),
+    ] = None
+    referrer_urgent: Annotated[
+        bool,
+        About(
+            "Marked urgent",
+            Kind.URGENCY,
+            "yes or no, or a pathway such as `2WW` or `routine`.",
+            r"(referrer_?|referral_?|clinical_|is_)?(urgen(t|cy)|priority|pathway)"
+            r"(_level)?|2ww|two_week_wait|usc",
+        ),
+    ] = False
+    referrer: Annotated[
+        str | None,
+        About(
+            "Referrer",
+            Kind.TEXT,
+            "Who sent the referral.",
+            r"referrer_name|referred_by|referring_(clinician|doctor|physician|gp)|gp",
+        ),
+    ] = None
+    suspected_diagnosis: Annotated[
+        str | None,
+        About(
+            "Suspected diagnosis",
+            Kind.TEXT,
+            "In the referrer's own words, such as `?melanoma` or `BCC or SCC`.",
+            r"(suspected|provisional|working|referrer_?s?|referral)_?(diagnosis|dx)|suspected",
+        ),
+    ] = None
+    seven_point_score: Annotated[
+        int | None,
+        About(
+            "Seven-point score",
+            Kind.SCORE,
+            "The weighted seven-point checklist of NICE NG12, from 0 to 9.",
+            r"(weighted_)?(seven|7)_?point(_?checklist)?(_?score)?|w?7pcl(_score)?",
+        ),
+    ] = None
+    size_mm: Annotated[
+        float | None,
+        About(
+            "Size in mm",
+            Kind.MILLIMETRES,
+            "The largest diameter, such as `12`, `1.2 cm` or `8 x 12 mm`.",
+            r"(lesion_?)?(size|diameter)(_in)?(_?mm)?",
+        ),
+    ] = None
+    growing: Annotated[
+        bool | None, About("Growing", Kind.YES_OR_NO, "yes or no.", r"growth|grew|enlarging")
+    ] = None
+    bleeding: Annotated[
+        bool | None, About("Bleeding", Kind.YES_OR_NO, "yes or no.", r"bleeds?")
+    ] = None
+    immunosuppressed: Annotated[
+        bool | None,
+        About(
+            "Immunosuppressed",
+            Kind.YES_OR_NO,
+            "yes or no.",
+            r"immuno_?(suppress(ed|ion)|compromised)",
+        ),
+    ] = None
+    previous_melanoma: Annotated[
+        bool | None,
+        About(
+            "Previous melanoma",
+            Kind.YES_OR_NO,
+            "yes or no: whether this patient has had one.",
+            r"(previous|prior|past|(personal_)?history_of)_?melanoma",
+        ),
+    ] = None
+    date_of_birth: Annotated[
+        date | None,
+        About(
+            "Date of birth",
+            Kind.BIRTH_DATE,
+            "A date. It gives the age at referral.",
+            r"(patient_)?(d_?o_?b|birth_?date|date_?of_?birth)|born",
+        ),
+    ] = None
 
     @property
-    def given(self) -> dict[str, Any]:
+    def given(self) -> dict[str, object]:
         """The fields that have a value, by name."""
         return {name: value for name, value in vars(self).items() if value is not None}
+
+
+FIELD_TYPES = get_type_hints(Context)
+FIELDS: dict[str, About] = {
+    name: hint.__metadata__[0]
+    for name, hint in get_type_hints(Context, include_extras=True).items()
+}
+
+
+def read_sex(text: str) -> str | None:
+    return _SEXES.get(keyword(text))

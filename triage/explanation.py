@@ -1,16 +1,49 @@
-"""The findings in a dermatologist's words. Nothing is said that the findings do not hold."""
+"""A verdict and its findings in a dermatologist's words. It says nothing that they do not hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from triage.context import Context
 from triage.diagnoses import Risk
 from triage.findings import Findings, Score
 from triage.modality import Modality
 from triage.patterns import Pattern
-from triage.priority import percent
+from triage.priority import Priority, Verdict, percent, suspects
+from triage.priority.wording import capitalised, listed
 from triage.sites import Sites
 
 POSSIBLE_BELOW = 0.5
+_KINDS = {
+    Modality.DERMOSCOPIC: "dermoscopy",
+    Modality.CLINICAL: "a photograph",
+    Modality.OVERVIEW: "an overview",
+}
+
+
+def explain_priority(verdict: Verdict) -> list[str]:
+    """Sentences on what decided the priority, and then on what else the reader should hear."""
+    heading = verdict.priority.capitalize()
+    deciding = [reason.text for reason in verdict.deciding]
+    if verdict.held:
+        latest = verdict.reasons[0].priority
+        told = [reason.text for reason in verdict.reasons if reason.priority is latest]
+        sentences = [
+            f"{heading}, kept from an earlier assessment: {verdict.reason}.",
+            f"The latest alone would be {latest}: {'; '.join(told)}.",
+        ]
+    else:
+        told = deciding
+        sentences = [f"{heading}.", *(f"{capitalised(text)}." for text in deciding)]
+
+    others = [
+        reason.text
+        for reason in verdict.reasons
+        if reason.priority is not Priority.ROUTINE
+        and reason.rule != "bcc_rule"  # `explain` gives the rule a sentence of its own
+        and not any(reason.text in text for text in told)
+    ]
+    if others:
+        sentences.append(f"Also: {'; '.join(others)}.")
+    return sentences
 
 
 def explain(findings: Findings, context: Context, sites: Sites) -> list[str]:
@@ -19,7 +52,7 @@ def explain(findings: Findings, context: Context, sites: Sites) -> list[str]:
         return []
     bcc = findings.risk[Risk.BCC]
     sentences = [_rule_outcome(findings), *_disagreement(findings, bcc), *_guesses(findings)]
-    if (findings.bcc_rule or findings.suspects(Risk.BCC)) and sites.is_vague(context.site):
+    if (findings.bcc_rule or suspects(findings, Risk.BCC)) and sites.is_vague(context.site):
         given = f"The site ({context.site}) is not precise" if context.site else "No site is given"
         sentences.append(f"{given}, so it could be a high-risk one.")
     return sentences
@@ -29,17 +62,16 @@ def _rule_outcome(findings: Findings) -> str:
     if findings.patterns is None:
         return "There is no usable dermoscopic image, so the BCC rule was not applied."
     seen = {
-        pattern: ("possible " if findings.patterns[pattern].probability < POSSIBLE_BELOW else "")
-        + pattern.label
+        pattern: _named(pattern, findings.patterns[pattern])
         for pattern in findings.patterns_present
     }
     network = seen.pop(Pattern.PIGMENT_NETWORK, None)
-    signs = _listed(list(seen.values()))
+    patterns = listed(list(seen.values()))
     if findings.bcc_rule:
-        return f"Dermoscopy shows {signs}, with no pigment network: the BCC rule is met."
-    if signs:
+        return f"Dermoscopy shows {patterns}, with no pigment network: the BCC rule is met."
+    if patterns:
         return (
-            f"Dermoscopy shows {signs}, but also a {network}: the signs conflict, "
+            f"Dermoscopy shows {patterns}, but also a {network}: the patterns conflict, "
             "and the BCC rule is not met."
         )
     if network:
@@ -47,9 +79,13 @@ def _rule_outcome(findings: Findings) -> str:
     return "Dermoscopy shows none of the seven patterns: the BCC rule is not met."
 
 
+def _named(pattern: Pattern, score: Score) -> str:
+    return f"possible {pattern.label}" if score.probability < POSSIBLE_BELOW else pattern.label
+
+
 def _disagreement(findings: Findings, bcc: Score) -> Iterator[str]:
     risk = percent(bcc.probability)
-    if findings.bcc_rule is True and not findings.suspects(Risk.BCC):
+    if findings.bcc_rule is True and not suspects(findings, Risk.BCC):
         yield f"The BCC risk ({risk}) disagrees with the rule: it is below its threshold."
     if findings.bcc_rule is False and bcc.reached:
         yield f"The BCC risk ({risk}) disagrees with the rule: it is above its threshold."
@@ -57,10 +93,5 @@ def _disagreement(findings: Findings, bcc: Score) -> Iterator[str]:
 
 def _guesses(findings: Findings) -> Iterator[str]:
     for number, image in enumerate(findings.images, start=1):
-        if image.modality_inferred:
-            kind = "dermoscopy" if image.modality is Modality.DERMOSCOPIC else "a photograph"
-            yield f"Image {number} came with no modality and was read as {kind}."
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        if image.modality and image.modality_inferred:
+            yield f"Image {number} came with no modality and was read as {_KINDS[image.modality]}."

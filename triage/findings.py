@@ -14,9 +14,6 @@ from triage.patterns import Pattern, bcc_rule
 from triage.records import Record
 from triage.signs import Sign
 
-SUSPECTED_FROM = 0.25
-"""Below this, a risk over its threshold only "cannot be ruled out"."""
-
 _DIFFERENTIAL_FROM = 0.05
 _SHORTEST_DIFFERENTIAL = 3
 
@@ -176,16 +173,3 @@ class Findings(Record):
             risk: score.model_copy(update={"probability": max(i.risk(risk) for i in images)})
             for risk, score in self.risk.items()
         }
-
-    def alone(self, risk: Risk, modality: Modality) -> float | None:
-        """The highest that one image of this kind gives, if that is enough by itself."""
-        highest = max((i.risk(risk) for i in self.images if i.modality is modality), default=0)
-        # A photograph is the weaker witness, so it must be surer to count against the rest.
-        floor = SUSPECTED_FROM if modality is Modality.CLINICAL else 0
-        return highest if self.risk and highest >= max(floor, self.risk[risk].threshold) else None
-
-    def suspects(self, risk: Risk) -> bool:
-        """A calm photograph or the context may lower the figure, but cannot undo dermoscopy."""
-        if self.risk is None:
-            return False
-        return self.risk[risk].reached or self.alone(risk, Modality.DERMOSCOPIC) is not None

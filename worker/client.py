@@ -5,7 +5,6 @@ with Client() as client:
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 from typing import Any, Self
 
 from worker.db.audit import local_user
@@ -40,28 +39,13 @@ class Client:
         self.service.close()
 
     def submit(
-        self,
-        case_id: str,
-        images: Image | list[Image] | tuple[Image, ...],
-        *,
-        patient_id: str | None = None,
-        age: float | str | None = None,
-        sex: str | None = None,
-        site: str | None = None,
-        note: str | None = None,
-        referrer_urgent: bool | str = False,
-        referred_at: date | str | None = None,
+        self, case_id: str, images: Image | list[Image] | tuple[Image, ...], **fields: object
     ) -> Receipt:
-        """Returns once the case is committed; safe to repeat. Raises if it was not taken."""
-        fields = {
-            "patient_id": patient_id,
-            "age": age,
-            "sex": sex,
-            "site": site,
-            "note": note,
-            "referrer_urgent": referrer_urgent,
-            "referred_at": referred_at,
-        }
+        """Returns once the case is committed, and raises if it was not taken. Safe to repeat.
+
+        `fields` are the manifest's columns: `referred_at`, and those of `triage.context.Context`.
+        Each takes a value of its own type, or text as a person would type it.
+        """
         several = images if isinstance(images, list | tuple) else [images]
         attachments = [i if isinstance(i, Attachment) else Attachment(i) for i in several]
         name = "" if case_id is None else str(case_id)

@@ -19,6 +19,10 @@ class StorageError(TriageError):
     """The image store cannot be read or written. It says nothing about the image."""
 
 
+class LostFileError(StorageError):
+    """The store answers, but one file in it is missing or has changed."""
+
+
 class ReferralError(TriageError):
     """A referral was not taken, because it is not clear which case it is."""
 

@@ -1,103 +1,146 @@
-"""A case's place on the list, and what the list says about it."""
+"""A case's place on the list. Every write of a case goes through `save_cases`, which sets it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from datetime import datetime, timedelta
 
-from triage.diagnoses import Diagnosis
-from triage.explanation import explain
-from triage.findings import Findings, ImageFindings
-from triage.priority import known_cancer, prioritise
-from worker.cases import Case, CaseImage, Listing, Place, Status
-from worker.settings import Settings
+from sqlalchemy import Connection
+
+from triage.context import Context
+from triage.explanation import explain, explain_priority
+from triage.findings import ImageFindings
+from triage.priority import Policy, Verdict, prioritise
+from triage.priority.facts import CaseRecord, Facts
+from triage.priority.order import head_start_days
+from triage.priority.verdict import still_standing
+from triage.priority.wording import listed
+from worker.cases import Case, CaseImage, ImageNote, Listing, Place, Status
+from worker.clinical_settings import PolicyHistory, hold_policy
+from worker.db import cases
 
 NO_IMAGE = "The referral has no image."
 
 
-def list_case(case: Case, settings: Settings) -> Listing:
-    """Called on every change, by intake and by workers alike."""
-    findings = case.assessment.findings if case.assessment else None
-    verdict = prioritise(findings, case.context, settings.sites)
-    place = Place(verdict.priority, verdict.reason, verdict.danger, case.referred_at)
-    place = _with_what_people_found(case, never_lower(case.place, place))
-    if case.place and place.priority.order < case.place.priority.order:
+def save_cases(connection: Connection, changed: Sequence[Case]) -> list[Listing]:
+    """Prioritises each case under the database's clinical settings, and stores it.
+
+    The caller holds the lock on each case that exists already.
+    """
+    if not changed:
+        return []
+    history = hold_policy(connection)
+    listings = [list_case(case, history) for case in changed]
+    cases.write_listings(connection, listings)
+    return listings
+
+
+def list_case(case: Case, history: PolicyHistory) -> Listing:
+    """What `save_cases` would store."""
+    policy, old = history.policy, case.place
+    record = _record_of(case)
+    earlier = list(old.lasting_reasons) if old else []
+    old_policy = history.replaced_by_a_person(old.policy_version) if old else None
+    if old_policy:
+        facts = Facts(case.findings, case.context, record, policy)
+        earlier = still_standing(earlier, facts, old_policy)
+    verdict = prioritise(case.findings, case.context, policy, record, earlier)
+
+    due_at = policy.due(verdict.priority, case.waiting_since)
+    if not old_policy:
+        due_at = _not_postponed(due_at, case, verdict)
+    if old and verdict.priority.outranks(old.priority):
         # The reader who was content to wait for a picture did not know this.
         case = replace(case, retake_due_at=None)
-    place = replace(place, due_at=case.referred_at + settings.time_to_read(place.priority))
-    pairs = list(zip_longest(case.images, findings.images if findings else ()))
 
-    heading = place.priority.capitalize()
-    sentences = [f"{heading}: {place.reason}."]
-    if place.held:
-        sentences = [
-            f"{heading}, kept from an earlier assessment: {place.reason}.",
-            f"The latest alone would be {verdict.priority}: {verdict.reason}.",
-        ]
-    elif place.reason != verdict.reason:
-        sentences.append(f"The referral alone would be {verdict.priority}: {verdict.reason}.")
-    if verdict.also:
-        sentences.append(f"Also: {verdict.also}.")
-    if case.assessment:
-        if case.assessment.revision < case.revision:
-            yet = "yet " if case.status is Status.WAITING else ""
-            sentences.append(f"The referral has changed, and has not {yet}been assessed again.")
-        sentences += explain(case.assessment.findings, case.context, settings.sites)
-    for number, (image, seen) in enumerate(pairs, start=1):
-        sentences += _remarks(f"Image {number} ({image.name})", image, seen)
-    sentences += [] if case.images else [NO_IMAGE]
-    sentences += [case.problems[name] for name in sorted(case.problems)]
-    return Listing(case, place, verdict, [_describe(*pair) for pair in pairs], " ".join(sentences))
+    place = Place(
+        priority=verdict.priority,
+        reason=verdict.reason,
+        danger=verdict.danger,
+        due_at=due_at,
+        overdue_key=due_at - timedelta(days=head_start_days(verdict.danger)),
+        held=verdict.held,
+        lasting_reasons=verdict.lasting,
+        policy_version=history.version,
+    )
+    notes = [_image_note(image, seen) for image, seen in case.images_with_findings()]
+    explanation = " ".join([*explain_priority(verdict), *_explain_case(case, policy)])
+    return Listing(case, place, verdict, notes, explanation)
 
 
-def relisted(case: Case, settings: Settings, past: Callable[[], Sequence[Findings]]) -> Listing:
-    """Under changed settings. Those are a person's decision, so they may lower a case too.
-
-    It goes no lower than any of its `past` findings would put it under the same settings.
-    """
-    listing = list_case(case, settings)
-    if not case.place or case.place.held or not listing.place.held:
-        return listing
-    verdicts = [prioritise(found, case.context, settings.sites) for found in past() if found.risk]
-    highest = min([listing.own, *verdicts], key=lambda verdict: verdict.priority.order)
-    place = replace(case.place, priority=highest.priority, reason=highest.reason)
-    return list_case(replace(case, place=place), settings)
+def models_verdict(case: Case, policy: Policy) -> Verdict:
+    """From the findings and what the model is told, apart from all that people said and did."""
+    told = Context(age=case.context.age, sex=case.context.sex, site=case.context.site)
+    return prioritise(case.findings, told, policy)
 
 
-def never_lower(old: Place | None, new: Place) -> Place:
-    """Once a case has been assessed, only a person may lower it, and so postpone it."""
-    if old is None or old.danger is None:
-        return new
-    best = replace(old, held=True) if old.priority.order < new.priority.order else new
-    return replace(best, danger=max(old.danger, new.danger or 0))
+def assessed_event(listing: Listing) -> cases.Event:
+    """For the feed."""
+    case = listing.case
+    detail = {
+        "revision": case.revision,
+        "status": case.status,
+        "priority": listing.place.priority,
+        "reason": listing.place.reason,
+        "model_version": case.assessment and case.assessment.model_version,
+    }
+    return cases.Event(case.case_id, "assessed", detail)
 
 
-def _with_what_people_found(case: Case, place: Place) -> Place:
-    found, basis = case.histology, "histology found"
-    if not found:
-        found, basis = case.suspicion, "a reader suspects"
-    if case.closed_at or not found or not Diagnosis(found).malignant:
-        return place
-    theirs = known_cancer(Diagnosis(found), basis)
-    if theirs.priority.order > place.priority.order:
-        return place
-    return Place(
-        theirs.priority, theirs.reason, max(theirs.danger or 0, place.danger or 0), place.due_at
+def _record_of(case: Case) -> CaseRecord:
+    is_stale = case.assessment is not None and case.assessment.revision < case.revision
+    given_up = is_stale and case.status is Status.FAILED and "assessment" in case.problems
+    return CaseRecord(
+        histology=case.histology,
+        readers_diagnosis=case.review.diagnosis if case.review else None,
+        readers_suspicion=case.suspicion,
+        referred_before=case.seen_before or case.referred_again_at is not None,
+        image_unread=given_up or "images" in case.problems or bool(case.lost_files),
+        image_sites=tuple(case.lesion_sites),
+        other_texts=tuple(case.other_fields.values()),
+        guessed=case.guessed,
     )
 
 
-def _remarks(title: str, image: CaseImage, seen: ImageFindings | None) -> Iterator[str]:
+def _not_postponed(due_at: datetime, case: Case, verdict: Verdict) -> datetime:
+    """Settings that came from a process's environment must not put a case off."""
+    old = case.place
+    if old is None or case.clock_restarted or old.priority.outranks(verdict.priority):
+        return due_at
+    return min(due_at, old.due_at)
+
+
+def _explain_case(case: Case, policy: Policy) -> Iterator[str]:
+    if case.assessment:
+        if case.assessment.revision < case.revision:
+            yet = "yet " if case.status is Status.WAITING else ""
+            yield f"The referral has changed, and has not {yet}been assessed again."
+        yield from explain(case.assessment.findings, case.context, policy.sites)
+    sites = case.lesion_sites
+    if len(sites) > 1:
+        yield f"It names several sites ({listed(sites)}), so it may hold several lesions."
+    for number, (image, seen) in enumerate(case.images_with_findings(), start=1):
+        yield from _explain_image(f"Image {number} ({image.name})", image, seen)
+    if not case.images:
+        yield NO_IMAGE
+    yield from (case.problems[name] for name in sorted(case.problems))
+    if case.other_fields:
+        yield f"The referral also gives {listed(sorted(case.other_fields))}, shown with the case."
+
+
+def _explain_image(title: str, image: CaseImage, seen: ImageFindings | None) -> Iterator[str]:
     if image.problem:
         yield f"{title} was left out: {image.problem}."
     elif seen and seen.problem:
         yield f"{title} was left out: {seen.problem}. {seen.advice or ''}".strip()
-    elif seen and image.mask and not seen.outline_supplied:
+    elif seen and seen.diagnoses and image.mask and not seen.outline_supplied:
         yield f"{title} came with a mask that could not be used, so the model outlined it."
 
 
-def _describe(image: CaseImage, seen: ImageFindings | None) -> dict[str, str | None]:
-    return {
-        "name": image.name,
-        "modality": image.modality or (seen.modality if seen else None),
-        "problem": image.problem or (seen.problem if seen else None),
-        "advice": seen.advice if seen else None,
-    }
+def _image_note(image: CaseImage, seen: ImageFindings | None) -> ImageNote:
+    return ImageNote(
+        name=image.name,
+        modality=image.modality or (seen.modality if seen else None),
+        problem=image.problem or (seen.problem if seen else None),
+        advice=seen.advice if seen else None,
+        sent_at=image.sent_at.isoformat(timespec="seconds") if image.sent_at else None,
+    )

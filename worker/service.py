@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
+from worker.clinical_settings import adopt_environment
 from worker.db.schema import open_database
 from worker.settings import Settings, load_settings
 from worker.storage.images import ImageStore
@@ -14,10 +15,13 @@ if TYPE_CHECKING:
 class Service:
     """Threads may share one. Each process needs its own: connections cannot cross a fork."""
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, *, adopt: bool = True) -> None:
+        """Without `adopt`, clinical settings in the environment are not offered to the database."""
         self.settings = settings or load_settings()
         self.database = open_database(self.settings.database)
         self.store = ImageStore(self.settings.store_location, self.database)
+        if adopt:
+            adopt_environment(self.database, self.settings.clinical)
 
     def __enter__(self) -> Self:
         return self

@@ -1,4 +1,4 @@
-"""Every setting, read from TRIAGE_ environment variables."""
+"""The settings of one process, read from TRIAGE_ environment variables."""
 
 import os
 import re
@@ -15,15 +15,8 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from triage.cores import CORES
-from triage.priority import DAYS_TO_READ, Priority
-from triage.sites import HIGH_RISK, ORDINARY, UNFAMILIAR, Sites
+from triage.priority.policy import Days, Policy, split_list
 from worker.errors import SettingsError
-
-
-def _split_words(value: Any) -> Any:
-    if isinstance(value, str):
-        return [word.strip() for word in re.split("[,;|]", value) if word.strip()]
-    return value
 
 
 def _local_folder(value: Any) -> Any:
@@ -45,9 +38,8 @@ def _time_or_never(value: Any) -> Any:
     return None if text in ("never", "off", "none") else text.zfill(5)
 
 
-Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_words)]
+Words = Annotated[tuple[str, ...] | None, NoDecode, BeforeValidator(split_list)]
 Folder = Annotated[Path, BeforeValidator(_local_folder)]
-Days = Annotated[float, Field(gt=0, le=3650)]
 
 
 class Settings(BaseSettings):
@@ -71,14 +63,15 @@ class Settings(BaseSettings):
     claim_minutes: float = Field(10, gt=0, le=1440)
     date_order: Literal["day-first", "month-first"] | None = None
 
-    urgent_days: Days = DAYS_TO_READ[Priority.URGENT]
-    unassessed_days: Days = DAYS_TO_READ[Priority.UNASSESSED]
-    soon_days: Days = DAYS_TO_READ[Priority.SOON]
-    routine_days: Days = DAYS_TO_READ[Priority.ROUTINE]
-    retake_days: Days = 7
-    high_risk_sites: Words = HIGH_RISK
-    unfamiliar_sites: Words = UNFAMILIAR
-    ordinary_sites: Words = ORDINARY
+    # These are offered to the database, which holds the ones in force: see `clinical_settings`.
+    urgent_days: Days | None = None
+    unassessed_days: Days | None = None
+    soon_days: Days | None = None
+    routine_days: Days | None = None
+    retake_days: Days | None = None
+    high_risk_sites: Words = None
+    unfamiliar_sites: Words = None
+    ordinary_sites: Words = None
 
     @field_validator("database_url")
     @classmethod
@@ -130,9 +123,12 @@ class Settings(BaseSettings):
                 "TRIAGE_BROKER_URL is set without TRIAGE_DATABASE_URL, "
                 "so cases would go to a local file that other workers cannot see"
             )
-        between = (self.unassessed_days, self.soon_days)
-        if not all(self.urgent_days <= days <= self.routine_days for days in between):
-            raise ValueError("TRIAGE_*_DAYS must not shrink from urgent to soon to routine")
+        try:
+            Policy.model_validate(self.clinical)
+        except ValidationError:
+            raise ValueError(
+                "TRIAGE_*_DAYS must not shrink from urgent to soon to routine"
+            ) from None
         return self
 
     @property
@@ -148,15 +144,13 @@ class Settings(BaseSettings):
         return self.image_store or str(self.data_dir)
 
     @property
-    def sites(self) -> Sites:
-        return Sites(self.high_risk_sites, self.unfamiliar_sites, self.ordinary_sites)
+    def clinical(self) -> dict[str, object]:
+        """The clinical settings that this process was given."""
+        return {n: value for n, value in self if n in Policy.model_fields and value is not None}
 
     @property
     def claim_length(self) -> timedelta:
         return timedelta(minutes=self.claim_minutes)
-
-    def time_to_read(self, priority: Priority) -> timedelta:
-        return timedelta(days=getattr(self, f"{priority}_days"))
 
 
 def load_settings(**overrides: Any) -> Settings:

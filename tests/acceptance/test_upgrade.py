@@ -14,6 +14,7 @@ from starlette.testclient import TestClient
 from tests.builders import count, invoke, jpeg
 from triage.priority import Priority
 from worker.client import Client
+from worker.db.cases import load_images
 from worker.web.app import create_app
 
 RELEASE = Path(__file__).parents[1] / "data" / "release-0.1"
@@ -155,3 +156,29 @@ def test_a_new_image_reopens_a_case_that_the_release_closed(upgraded):
     receipt = upgraded.submit("discharged", jpeg("irregular"))
     assert (receipt.outcome, receipt.revision, receipt.closed) == ("revised", 2, False)
     assert len(show("discharged")["reviews"]) == 2
+
+
+def resend_with(tmp_path, heading, cells):
+    """The first manifest with one more column, which release 0.1 passed over. Returns the cases."""
+    folder = shutil.copytree(RELEASE / "referrals", tmp_path / heading)
+    header, *rows = (folder / "first.csv").read_text("utf-8").splitlines()
+    rows = [f"{row},{cells.get(row.partition(',')[0], '')}" for row in rows]
+    (folder / "first.csv").write_text("\n".join([f"{header},{heading}", *rows]), "utf-8")
+    succeed("submit", folder / "first.csv")
+    return {case_id: show(case_id) for case_id in cells}
+
+
+def test_a_column_that_the_release_ignored_reopens_only_the_cases_that_it_raises(before, tmp_path):
+    for heading, cell in {"Ward": "7", "Priority": "Routine", "DOB": "1992-05-21"}.items():
+        cases = resend_with(tmp_path, heading, dict.fromkeys(["discharged", "routine"], cell))
+        assert cases["discharged"]["closed_at"], heading
+    assert cases["routine"]["date_of_birth"] == "1992-05-21"
+    case = resend_with(tmp_path, "Urgency", {"discharged": "2WW"})["discharged"]
+    assert (case["closed_at"], case["priority"]) == (None, "urgent")
+
+
+def test_stored_images_get_the_dates_of_the_referrals_that_brought_them(upgraded):
+    first, second = upgraded.service.database.read(lambda c: load_images(c, ["revised"]))["revised"]
+    case = upgraded.case("revised")
+    assert (first.revision, first.sent_at) == (1, case["referred_at"])
+    assert (second.revision, second.sent_at) == (2, case["history"][-1]["at"])

@@ -2,11 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.builders import findings, no_findings
+from tests.builders import findings, no_findings, with_signs
 from triage.context import Context
-from triage.explanation import explain
+from triage.explanation import explain, explain_priority
 from triage.findings import ImageFindings, Score
 from triage.patterns import BCC_PATTERNS, Pattern
+from triage.priority import prioritise
 from triage.sites import Sites
 
 
@@ -30,7 +31,7 @@ def said(found, site="back"):
         ),
         (
             findings(["ulceration", "pigment_network"]),
-            "Dermoscopy shows ulceration, but also a pigment network: the signs conflict, "
+            "Dermoscopy shows ulceration, but also a pigment network: the patterns conflict, "
             "and the BCC rule is not met.",
         ),
         (
@@ -74,3 +75,22 @@ def test_a_guessed_modality_is_owned_up_to():
 def test_exactly_the_bcc_patterns_that_were_found_are_named(present):
     text = said(findings(present))
     assert {p for p in BCC_PATTERNS if p.label in text} == present - {Pattern.PIGMENT_NETWORK}
+
+
+def why(found, **context):
+    return " ".join(explain_priority(prioritise(found, Context(**context), Sites())))
+
+
+def test_it_leads_with_the_cancer_and_its_reliable_signs():
+    signs = {"asymmetry": 0.6, "blue_white_veil": 0.9, "irregular_blotch": 0.8}
+    found = with_signs(findings(melanoma=0.66), atypical_vessels=0.99, keratin=0.9, **signs)
+    assert why(found) == (
+        "Urgent. Melanoma is suspected (66%): blue-white veil, an irregular blotch and asymmetry."
+    )
+
+
+def test_an_urgent_case_names_each_of_its_other_reasons_once():
+    assert why(findings(bcc=0.9), site="nose", age=9) == (
+        "Urgent. BCC is suspected (90%) at a high-risk site (nose). "
+        "Also: the model has seen few children (age 9)."
+    )

@@ -1,21 +1,24 @@
-"""A simulated clinic that gets more referrals than it can read: how long each cancer waits."""
+"""A simulated clinic that may get more referrals than it can read: how long each cancer waits."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from triage.arrays import Floats
-from triage.calibration import Calibration
+from triage.context import Context
 from triage.diagnoses import Diagnosis
-from triage.evaluation.placements import place
-from triage.priority import DANGER_WEIGHTS, DAYS_TO_READ, Priority
-from triage.training.predictions import ScoredCase
-from triage.training.probabilities import MIN_EXAMPLES
+from triage.errors import TriageError
+from triage.findings import Findings
+from triage.priority import Policy, Priority, Verdict, prioritise
+from triage.priority.order import head_start_days
+from triage.priority.risks import DANGER_WEIGHTS
 
 BENIGN = "benign"
-ORDINARY_MIX: dict[str, float] = {
+ORDINARY_MIX: Mapping[str, float] = {
     Diagnosis.BCC: 0.32,
     Diagnosis.MELANOMA: 0.03,
     Diagnosis.SCC: 0.04,
@@ -23,73 +26,170 @@ ORDINARY_MIX: dict[str, float] = {
     BENIGN: 0.58,
 }
 """BCC's share is Serrano et al.'s, 100 in 315 a month. The other cancers' are assumed."""
-DAYS, REFERRALS_A_DAY, READ_A_DAY = 180, 100, 85
+KINDS = (*DANGER_WEIGHTS, BENIGN)
 
-_Days = NDArray[np.int_]
+DAYS = 180
+FEWEST_CASES = 10
+"""A kind of lesion with fewer cases than this is left out of the mix."""
+_MOST_A_DAY = 2000
+_MOST_OVERLOAD = 4
+
+_Integers = NDArray[np.int_]
 
 
-@dataclass(frozen=True)
-class Wait:
-    mean: float
-    ninetieth: int
+class LabelledCase(NamedTuple):
+    diagnosis: Diagnosis
+    source: str
+    findings: Findings
+    context: Context
+
+    @property
+    def kind(self) -> str:
+        return self.diagnosis if self.diagnosis.malignant else BENIGN
 
 
 @dataclass(frozen=True)
 class Clinic:
+    mix: Mapping[str, float] = field(default_factory=lambda: ORDINARY_MIX)
+    """Each kind of lesion's share of the referrals. Counts will do, as they are scaled to one."""
+    referrals_a_day: int = 100
+    read_a_day: int = 85
+    policy: Policy = field(default_factory=Policy)
+
+    def __post_init__(self) -> None:
+        unknown = self.mix.keys() - set(KINDS)
+        if unknown:
+            raise TriageError(f"the mix names {min(unknown)!r}; choose from {', '.join(KINDS)}")
+        if BENIGN not in self.mix or not all(0 < share < np.inf for share in self.mix.values()):
+            raise TriageError(f"the mix must name {BENIGN}, and each share must be above 0")
+        if not 1 <= self.referrals_a_day <= _MOST_A_DAY:
+            raise TriageError(f"a clinic gets from 1 to {_MOST_A_DAY:,} referrals a day")
+        if self.read_a_day * _MOST_OVERLOAD < self.referrals_a_day:
+            raise TriageError(f"a clinic must read at least 1 in {_MOST_OVERLOAD} of its referrals")
+
+
+@dataclass(frozen=True)
+class Wait:
+    """In days."""
+
+    mean: float
+    ninetieth: int
+    longest: int
+
+
+@dataclass(frozen=True)
+class Simulation:
     mix: dict[str, float]
-    """ORDINARY_MIX, less the kinds of which there is no case."""
+    """The clinic's, less the kinds of which there are too few cases."""
     shares: dict[Priority, float]
     days: dict[str, dict[str, Wait]]
     """By the order of reading, then by the kind of lesion."""
 
 
-def simulate_clinic(cases: Sequence[ScoredCase], calibration: Calibration) -> Clinic | None:
-    """None with too few BCCs or benign lesions to make the mix from."""
-    diagnoses = [case[0].label.diagnosis for case in cases]
-    kinds = np.array([d if d.malignant else BENIGN for d in diagnoses])
-    present = {kind: share for kind, share in ORDINARY_MIX.items() if kind in kinds}
-    if min((kinds == kind).sum() for kind in (Diagnosis.BCC, BENIGN)) < MIN_EXAMPLES:
-        return None
-    mix = {kind: share / sum(present.values()) for kind, share in present.items()}
-    chances = np.array([mix.get(kind, 0) / (kinds == kind).sum() for kind in kinds])
-    findings, verdicts = zip(*(place(case, calibration) for case in cases), strict=True)
-    priority = np.array([verdict.priority.order for verdict in verdicts])
+def read_mix(text: str) -> dict[str, float]:
+    """From such as "bcc=32,melanoma=3,benign=65"."""
+    pairs = [item.partition("=") for item in text.lower().split(",")]
+    try:
+        return {kind.strip(): float(share.strip(" %")) for kind, _, share in pairs}
+    except ValueError:
+        raise TriageError("write the mix like bcc=32,melanoma=3,benign=65") from None
 
-    drawn = np.random.default_rng(0).choice(len(cases), DAYS * REFERRALS_A_DAY, p=chances)
-    danger = np.array([np.inf if v.danger is None else v.danger for v in verdicts])[drawn]
-    rule = np.array([bool(found.bcc_rule) for found in findings])[drawn]
-    true_danger = np.array([DANGER_WEIGHTS.get(kind, 0) for kind in kinds])[drawn]
-    waits = {
-        "ours": days_waited(danger, priority[drawn]),
-        "first come, first served": days_waited(np.zeros(len(drawn))),
-        "the BCC rule alone": days_waited(rule.astype(float)),
-        "perfect": days_waited(true_danger),
-    }
-    return Clinic(
-        mix={kind: round(share, 3) for kind, share in mix.items()},
-        shares={p: round(float(chances[priority == p.order].sum()), 3) for p in Priority},
+
+class Referrals:
+    """The same draw of cases for every order and threshold, so that they can be compared."""
+
+    def __init__(self, cases: Sequence[LabelledCase], clinic: Clinic) -> None:
+        counts = Counter(case.kind for case in cases)
+        mix = {kind: share for kind, share in clinic.mix.items() if counts[kind] >= FEWEST_CASES}
+        self.clinic = clinic
+        self.mix = {kind: share / sum(mix.values()) for kind, share in mix.items()}
+        self.kinds = np.array([case.kind for case in cases])
+        self.chances = np.array([self.mix.get(case.kind, 0) / counts[case.kind] for case in cases])
+
+    @property
+    def can_be_drawn(self) -> bool:
+        return BENIGN in self.mix and len(self.mix) > 1
+
+    def shares(self, verdicts: Sequence[Verdict]) -> dict[Priority, float]:
+        """The share of the clinic's referrals that gets each priority."""
+        priorities = np.array([verdict.priority for verdict in verdicts])
+        return {p: round(float(self.chances[priorities == p].sum()), 3) for p in Priority}
+
+    def waits_by_worklist(self, verdicts: Sequence[Verdict]) -> dict[str, Wait]:
+        drawn = self._draw()
+        days = days_waited_on_worklist([verdicts[index] for index in drawn], self.clinic)
+        return self._by_kind(drawn, days)
+
+    def waits_by_score(self, scores: Floats) -> dict[str, Wait]:
+        """The highest score is read first, and equal ones in their order of arrival."""
+        drawn = self._draw()
+        return self._by_kind(drawn, days_waited_by_score(scores[drawn], self.clinic))
+
+    def _draw(self) -> _Integers:
+        count = DAYS * self.clinic.referrals_a_day
+        return np.random.default_rng(0).choice(len(self.kinds), count, p=self.chances)
+
+    def _by_kind(self, drawn: _Integers, days: _Integers) -> dict[str, Wait]:
+        by_kind = {kind: days[self.kinds[drawn] == kind] for kind in self.mix}
+        return {
+            kind: Wait(round(float(own.mean()), 1), int(np.percentile(own, 90)), int(own.max()))
+            for kind, own in by_kind.items()
+            if own.size
+        }
+
+
+def simulate_clinic(cases: Sequence[LabelledCase], clinic: Clinic) -> Simulation | None:
+    """None with too few benign lesions, or too few of every cancer, to make the mix from."""
+    referrals = Referrals(cases, clinic)
+    if not referrals.can_be_drawn:
+        return None
+    verdicts = [prioritise(case.findings, case.context, clinic.policy) for case in cases]
+    rule_met = np.array([bool(case.findings.bcc_rule) for case in cases], float)
+    weights = {str(cancer): weight for cancer, weight in DANGER_WEIGHTS.items()}
+    true_danger = np.array([weights.get(case.kind, 0) for case in cases])
+    return Simulation(
+        mix={kind: round(share, 3) for kind, share in referrals.mix.items()},
+        shares=referrals.shares(verdicts),
         days={
-            order: {kind: _summary(days[kinds[drawn] == kind]) for kind in mix}
-            for order, days in waits.items()
+            "ours": referrals.waits_by_worklist(verdicts),
+            "first come, first served": referrals.waits_by_score(np.zeros(len(cases))),
+            "the BCC rule alone": referrals.waits_by_score(rule_met),
+            "perfect": referrals.waits_by_score(true_danger),
         },
     )
 
 
-def days_waited(danger: Floats, priority: _Days | None = None) -> _Days:
-    """For referrals in order of arrival. With `priority`, the worklist's order; else by danger."""
-    arrived = np.arange(len(danger)) // REFERRALS_A_DAY
-    read, day = np.full(len(danger), -1), 0
-    while (read < 0).any():
-        waiting = np.flatnonzero((read < 0) & (arrived <= day))
-        keys = [-danger[waiting]]
-        if priority is not None:
-            own = priority[waiting]
-            due = arrived[waiting] + np.array([DAYS_TO_READ[p] for p in Priority])[own]
-            keys += [own, np.where(due < day, due, np.inf), own != Priority.URGENT.order]
-        read[waiting[np.lexsort(keys)[:READ_A_DAY]]] = day
+def days_waited_by_score(scores: Floats, clinic: Clinic) -> _Integers:
+    """For referrals in their order of arrival."""
+    return _days_waited(lambda waiting, _day: [-scores[waiting]], len(scores), clinic)
+
+
+def days_waited_on_worklist(verdicts: Sequence[Verdict], clinic: Clinic) -> _Integers:
+    """For referrals in their order of arrival, read in the order of `triage.priority.order`."""
+    arrived = np.arange(len(verdicts)) // clinic.referrals_a_day
+    order = np.array([verdict.priority.order for verdict in verdicts])
+    danger = np.array([np.inf if each.danger is None else each.danger for each in verdicts])
+    due = arrived + np.array([clinic.policy.days_to_read(each.priority) for each in verdicts])
+    overdue_key = due - np.array([head_start_days(verdict.danger) for verdict in verdicts])
+
+    def sort_keys(waiting: _Integers, day: int) -> list[Floats]:
+        not_urgent = order[waiting] != Priority.URGENT.order
+        if_overdue = np.where(due[waiting] < day, overdue_key[waiting], np.inf)
+        return [not_urgent, if_overdue, order[waiting], -danger[waiting]]
+
+    return _days_waited(sort_keys, len(verdicts), clinic)
+
+
+def _days_waited(
+    sort_keys: Callable[[_Integers, int], list[Floats]], count: int, clinic: Clinic
+) -> _Integers:
+    """Each day the first cases by `sort_keys` are read, until none is left."""
+    arrived = np.arange(count) // clinic.referrals_a_day
+    read_on = np.full(count, -1)
+    day = 0
+    while (read_on < 0).any():
+        waiting = np.flatnonzero((read_on < 0) & (arrived <= day))
+        in_order = waiting[np.lexsort(sort_keys(waiting, day)[::-1])]  # its last key comes first
+        read_on[in_order[: clinic.read_a_day]] = day
         day += 1
-    return np.asarray(read - arrived)
-
-
-def _summary(days: _Days) -> Wait:
-    return Wait(round(float(days.mean()), 1), int(np.percentile(days, 90)))
+    return np.asarray(read_on - arrived)

@@ -13,10 +13,11 @@ from triage.calibration import Form
 from triage.colour.palette import Palette
 from triage.diagnoses import Risk
 from triage.evaluation import results
-from triage.evaluation.clinic import Clinic, simulate_clinic
+from triage.evaluation.capacity import CapacityReport, capacity_report
+from triage.evaluation.clinic import Clinic, LabelledCase
 from triage.evaluation.faithfulness import Faithfulness, faithfulness_results
 from triage.evaluation.measures import RESAMPLES, Performance
-from triage.evaluation.placements import Placements, placement_results
+from triage.evaluation.placements import Placements, place, placement_results
 from triage.evaluation.plots import draw_plots
 from triage.evaluation.screening import Screening, screening_results
 from triage.evaluation.shifts import ShiftResult, shift_results
@@ -44,8 +45,7 @@ class Report:
     """By the kind of images in the case, then by source."""
     placements: dict[str, Placements]
     """Whole cases by source, and then the other forms in which they could have come."""
-    clinics: dict[str, Clinic]
-    """By the source of the cases."""
+    capacity: CapacityReport
     screening: Screening
     subgroups: dict[str, dict[str, dict[Risk, Performance]]]
     shifts: dict[str, ShiftResult]
@@ -86,13 +86,16 @@ def evaluate(
             for form, cases in arrivals(scored).items()
         },
         placements=placement_results(scored, calibration),
-        clinics={
-            source: clinic
-            for source, cases in results.by_source(
-                by_case(scored), lambda c: c[0].label.source
-            ).items()
-            if (clinic := simulate_clinic(cases, calibration))
-        },
+        capacity=capacity_report(
+            [
+                LabelledCase(
+                    label.diagnosis, label.source, place(case, calibration)[0], label.context
+                )
+                for case in by_case(scored)
+                for label in [case[0].label]
+            ],
+            Clinic(),
+        ),
         screening=screening_results(run, scored, model, stress),
         subgroups=results.subgroup_results(scored, calibration),
         shifts=shift_results(run, stressed, model) if stressed else {},

@@ -10,6 +10,7 @@ from triage.calibration import Calibration
 from triage.diagnoses import Diagnosis, Risk
 from triage.evaluation.measures import Sample, number_lesions
 from triage.patterns import Pattern
+from triage.priority import suspects
 from triage.training.predictions import ScoredImage, findings_of
 from triage.training.thresholds import rule_met
 
@@ -50,7 +51,7 @@ def risk_samples(
     return {
         risk: Sample(
             score=np.array([(findings.risk or {})[risk].probability for findings in found]),
-            called=np.array([findings.suspects(risk) for findings in found]),
+            called=np.array([suspects(findings, risk) for findings in found]),
             truth=np.array([case[0].label.diagnosis in risk.diagnoses for case in cases]),
             lesion=lesion,
         )

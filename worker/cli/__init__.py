@@ -8,7 +8,16 @@ import click
 
 from triage.errors import TriageError
 from triage.extras import require_extra
-from worker.cli import accounts, cases, intake, learning, maintenance, models, servers
+from worker.cli import (
+    accounts,
+    cases,
+    clinical_settings,
+    intake,
+    learning,
+    maintenance,
+    models,
+    servers,
+)
 from worker.cli.terminal import printable
 from worker.logs import log_as_a_command
 
@@ -47,6 +56,7 @@ def _needs_train_extra(command: click.Command) -> click.Command:
     commands=[
         *intake.COMMANDS,
         *cases.COMMANDS,
+        *clinical_settings.COMMANDS,
         *servers.COMMANDS,
         *accounts.COMMANDS,
         *maintenance.COMMANDS,
@@ -55,7 +65,7 @@ def _needs_train_extra(command: click.Command) -> click.Command:
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
-Settings are environment variables. With none set, everything runs on SQLite, with no server.
+A process's settings are environment variables. With none, it runs on SQLite, with no server.
   TRIAGE_DATABASE_URL   postgresql://user:password@host/name
   TRIAGE_BROKER_URL     redis://:password@host:6379/0
   TRIAGE_DATA_DIR       the SQLite file and, by default, the images

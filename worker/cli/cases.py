@@ -51,7 +51,7 @@ def worklist(form: str, limit: int | None) -> None:
     "--evidence",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="FOLDER",
-    help="Also write pictures with a line round each pattern found, and a photograph's lesion.",
+    help="Also write pictures with a line round the lesion, and round each finding's evidence.",
 )
 def show(case_id: str, form: str, evidence: Path | None) -> None:
     """Print one case, open or closed, with its history."""

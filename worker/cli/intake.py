@@ -21,6 +21,9 @@ manifest with one row an image. Only its first two columns are required:
 \b
   case_id,image,modality,patient_id,age,sex,site,note,referrer_urgent,referred_at
 
+The referrer's history (suspected_diagnosis, size_mm, growing and so on) can raise a case.
+Any other column is kept, and shown on the case.
+
 The exit status is 0 when every referral is on the list, with problems or without."""
 
 
@@ -45,6 +48,7 @@ def run(paths: Sequence[Path], form: str, examples: bool, patience: float) -> No
         raise click.UsageError("give a PATH, or --examples to try it on drawn images")
     from worker.cli.progress import wait_for
     from worker.client import Client
+    from worker.maintenance.reprioritisation import reprioritise_open_cases
     from worker.queue.worker import Worker
 
     with ExitStack() as stack:
@@ -62,8 +66,10 @@ def run(paths: Sequence[Path], form: str, examples: bool, patience: float) -> No
         stack.enter_context(client)
         work = None
         if not client.service.settings.broker_url:
-            (here := Worker(client.service)).models.warn_unless_active()
+            here = Worker(client.service)
+            here.models.warn_unless_active()
             work = here.work_if_needed
+        reprioritise_open_cases(client.service)
         case_ids, refused = _submit(client, paths)
         try:
             wait_for(client.service, case_ids, work, patience)

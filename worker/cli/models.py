@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from worker.cli.clinical_settings import tell_moves
 from worker.cli.terminal import counted, tell
 from worker.errors import ModelError
 
@@ -41,12 +42,13 @@ def reprocess(
     referrals always go first. It is safe to repeat, and goes on from where it was interrupted.
     """
     from worker.cli.progress import wait_for_reprocessing
+    from worker.clinical_settings import load_policy
     from worker.db import reprocessing
-    from worker.maintenance.reprioritisation import reprioritise_open_cases
+    from worker.maintenance.reprioritisation import moves_under, reprioritise_open_cases
     from worker.queue.worker import Worker
     from worker.service import Service
 
-    with Service() as service:
+    with Service(adopt=not dry_run) as service:
         selection = reprocessing.Selection(
             open_only=open_only,
             since=since and since.astimezone(),
@@ -55,12 +57,11 @@ def reprocess(
         )
         local_worker = Worker(service)
         local_worker.models.warn_unless_active()
-        moves = reprioritise_open_cases(service, selection.case_ids, dry_run=dry_run)
-        verb = "would move" if dry_run else "moved"
-        tell(f"The priority settings {verb} {counted(len(moves), 'case')}.")
-        for case_id, old, new in moves:
-            if new.order > old.order:
-                tell(f"Lowered: {case_id}, from {old} to {new}.")
+        if dry_run:
+            moves = moves_under(service, service.database.read(load_policy), selection.case_ids)
+        else:
+            moves = reprioritise_open_cases(service, selection.case_ids)
+        tell_moves(moves, dry_run)
         will = "would" if dry_run else "will"
         unseen = service.database.read(partial(reprocessing.count_unseen, selection=selection))
         for version, count in unseen.items():

@@ -3,19 +3,23 @@
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
 import click
 
-from triage.diagnoses import Risk
+from triage.diagnoses import Diagnosis, Risk
 from triage.explanation import POSSIBLE_BELOW
 from triage.features.wording import notable_in
 from triage.patterns import Pattern
 from triage.priority import Priority, percent
+from triage.signs import Sign
+from worker.cases import ImageNote
 from worker.cli.terminal import counted, printable
 from worker.db.database import Entry
-from worker.review.history import current_images, timeline
+from worker.review.history import current_images, referral_fields, timeline
+
+Rows = list[tuple[str, str]]
 
 _COLOURS = {Priority.URGENT: "red", Priority.UNASSESSED: "magenta", Priority.SOON: "yellow"}
 _RULE = {True: "met", False: "not met", None: "-"}
@@ -71,66 +75,79 @@ def case_sheet(case: Entry) -> str:
     lines = [click.style(title, fg=_COLOURS.get(case["priority"]), bold=True)]
     lines.append(_wrapper(0).fill(printable(case["explanation"])))
     wrapper = _wrapper(2, hanging=28)
-    for heading, rows in _sections(case):
+    for heading, rows in _sections(case).items():
         if rows:
             lines += ["", click.style(heading, bold=True)]
             lines += [wrapper.fill(printable(f"{name:<26}  {value}")) for name, value in rows]
     return "\n".join(lines) + "\n"
 
 
-def _sections(case: Entry) -> Iterator[tuple[str, list[tuple[str, object]]]]:
-    referral = {
-        "Referred": _local(case["referred_at"]),
-        "Patient id": case["patient_id"],
-        **{name.capitalize(): case[name] for name in ("age", "sex", "site", "note")},
-        "Marked urgent": "yes" if case["referrer_urgent"] else None,
-        "Second look": case["second_look"],
-        "Status": f"{case['status']}, revision {case['revision']}",
-    }
-    yield "Referral", [(name, value) for name, value in referral.items() if value is not None]
-    yield (
-        "Images",
-        [
-            (f"{number}. {image['name']}", image["problem"] or image["modality"] or "")
+def _sections(case: Entry) -> dict[str, Rows]:
+    images = list(enumerate(current_images(case), start=1))
+    return {
+        "Referral": _referral(case),
+        "Images": [
+            (f"{number}. {image['name']}", _image_summary(image))
             for number, image in enumerate(case["images"], start=1)
         ],
-    )
-    if risks := case["risk"]:
-        yield "Risks", [(risk.label, f"{percent(risks[risk]):>5}") for risk in Risk]
-    if seen := case["patterns"]:
-        yield (
-            f"Patterns (BCC rule {_RULE[case['bcc_rule']]})",
-            [
-                (p.label, f"{percent(seen[p]['probability']):>5}  {_presence(**seen[p])}")
-                for p in Pattern
-            ],
-        )
-    seen_in = list(enumerate(current_images(case), start=1))
-    yield (
-        "Main colours of the lesion",
-        [
-            (f"Image {n}", ", ".join(f"{c} {s:.0%}" for c, s in _largest_first(image.colours)))
-            for n, image in seen_in
+        "Risks": _risks(case["risk"] or {}),
+        "Differential": [
+            (Diagnosis(each["diagnosis"]).label, f"{percent(each['probability']):>5}")
+            for each in case["differential"] or ()
+        ],
+        "Signs": _found([sign for sign in Sign if sign.reliable], case["signs"] or {}),
+        f"Patterns (BCC rule {_RULE[case['bcc_rule']]})": _found(Pattern, case["patterns"] or {}),
+        "Main colours of the lesion": [
+            (f"Image {number}", _colours(image.colours))
+            for number, image in images
             if image.colours
         ],
-    )
-    yield (
-        "Measurements (they do not set the priority)",
-        [
-            (f"Image {n}", "; ".join(notable_in(image.measurements)))
-            for n, image in seen_in
+        "Measurements (they do not set the priority)": [
+            (f"Image {number}", "; ".join(notable_in(image.measurements)))
+            for number, image in images
             if image.measurements and image.measurements.notable
         ],
-    )
-    yield "History", [(_local(at), what) for at, what in timeline(case)]
+        "History": [(_local(at), what) for at, what in timeline(case)],
+    }
 
 
-def _largest_first(shares: dict[str, float]) -> list[tuple[str, float]]:
-    return sorted(shares.items(), key=lambda item: -item[1])
+def _referral(case: Entry) -> Rows:
+    rows = [("Referred", _local(case["referred_at"]))]
+    if case["referred_again_at"]:
+        rows.append(("Referred again", _local(case["referred_again_at"])))
+    rows += referral_fields(case)
+    if case["second_look"]:
+        rows.append(("Second look", case["second_look"]))
+    return [*rows, ("Status", f"{case['status']}, revision {case['revision']}")]
+
+
+def _image_summary(image: ImageNote) -> str:
+    sent_at = image.get("sent_at")
+    sent = sent_at and f"sent {_local(datetime.fromisoformat(sent_at))}"
+    return ", ".join(filter(None, [image["problem"] or image["modality"], sent]))
+
+
+def _risks(risks: Mapping[str, float]) -> Rows:
+    return [(risk.label, f"{percent(risks[risk]):>5}") for risk in Risk if risk in risks]
+
+
+def _found(names: Iterable[Pattern | Sign], found: Mapping[str, Entry]) -> Rows:
+    return [
+        (name.label, f"{percent(found[name]['probability']):>5}  {_presence(**found[name])}")
+        for name in names
+        if name in found
+    ]
+
+
+def _colours(shares: Mapping[str, float]) -> str:
+    largest_first = sorted(shares, key=lambda colour: -shares[colour])
+    return ", ".join(f"{colour} {shares[colour]:.0%}" for colour in largest_first)
 
 
 def _presence(probability: float, present: bool) -> str:
-    return ("possible" if probability < POSSIBLE_BELOW else "present") if present else ""
+    if not present:
+        return ""
+    return "possible" if probability < POSSIBLE_BELOW else "present"
 
 
 def _local(moment: datetime) -> str:

@@ -2,23 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Connection, insert, select
 
-from triage.findings import Findings
+from triage.findings import Findings, Score
+from triage.priority import Priority
 from worker.cases import Assessment, Listing
-from worker.db.tables import assessments, feed
+from worker.db.tables import assessments
+
+_Name = TypeVar("_Name")
+
+
+class NewAssessment(NamedTuple):
+    assessment: Assessment
+    own_priority: Priority
+    """What the model's findings call for by themselves."""
+    listing: Listing
+    """The priority and the words that the list gave the case as a result."""
 
 
 def append_assessments(
-    connection: Connection,
-    made: Sequence[tuple[Assessment, Listing]],
-    at: datetime,
-    *,
-    in_shadow: bool = False,
+    connection: Connection, made: Sequence[NewAssessment], at: datetime, *, in_shadow: bool
 ) -> None:
-    """Each with the priority and the words that the list gave its case as a result."""
     rows = [
         {
             "case_id": listing.case.case_id,
@@ -26,12 +32,12 @@ def append_assessments(
             "model_version": assessment.model_version,
             "assessed_at": at,
             "in_shadow": in_shadow,
-            "own_priority": listing.own.priority if assessment.findings.risk else "unassessed",
+            "own_priority": own_priority,
             "priority": listing.place.priority,
             "explanation": listing.explanation,
             **_findings_columns(assessment.findings),
         }
-        for assessment, listing in made
+        for assessment, own_priority, listing in made
     ]
     if rows:
         connection.execute(insert(assessments), rows)
@@ -51,24 +57,23 @@ def load_findings(
     }
 
 
-def load_past_findings(connection: Connection, case_id: str) -> list[Findings]:
-    """Those that were ever the case's current ones. The feed shows which shadows' became so."""
-    query = select(assessments.c.findings).where(assessments.c.case_id == case_id)
-    in_use = ~assessments.c.in_shadow | assessments.c.model_version.in_(
-        select(feed.c.detail["model_version"].as_string()).where(feed.c.case_id == case_id)
-    )
-    return [Findings.model_validate(found) for found in connection.scalars(query.where(in_use))]
-
-
-def _findings_columns(findings: Findings) -> dict[str, Any]:
+def _findings_columns(findings: Findings) -> dict[str, object]:
     """The whole findings, and the parts that the worklist shows, in its shape."""
+    risks = findings.risk or {}
     return {
         "findings": findings.model_dump(mode="json"),
         "bcc_rule": findings.bcc_rule,
-        "risk": findings.risk and {risk: s.probability for risk, s in findings.risk.items()},
-        "patterns": findings.patterns
-        and {
-            pattern: {"probability": score.probability, "present": score.reached}
-            for pattern, score in findings.patterns.items()
-        },
+        "risk": {risk: score.probability for risk, score in risks.items()} or None,
+        "patterns": _presence(findings.patterns),
+        "signs": _presence(findings.signs),
+        "differential": [likelihood._asdict() for likelihood in findings.differential] or None,
+    }
+
+
+def _presence(scores: Mapping[_Name, Score] | None) -> dict[_Name, dict[str, float | bool]] | None:
+    if not scores:
+        return None
+    return {
+        name: {"probability": score.probability, "present": score.reached}
+        for name, score in scores.items()
     }

@@ -1,18 +1,27 @@
 """Loading and saving cases, many at a time, with their images and history."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import fields
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, RowMapping, Table, bindparam, delete, insert, select, update
 
-from triage.context import Context
+from triage.context import FIELDS, Context
+from triage.diagnoses import Diagnosis
 from triage.findings import Findings
 from triage.modality import Modality
-from triage.priority import Priority
-from worker.cases import Assessment, Case, CaseImage, Listing, Place, Status
+from triage.priority import Priority, Reason
+from worker.cases import (
+    Action,
+    Assessment,
+    Case,
+    CaseImage,
+    Listing,
+    Place,
+    StandingReview,
+    Status,
+)
 from worker.db.tables import (
     assessments,
     cases,
@@ -20,21 +29,39 @@ from worker.db.tables import (
     events,
     feed,
     images,
+    latest_review,
+    reviews,
     submissions,
 )
 from worker.errors import UnknownCaseError
 
 _PLAIN = (
-    *("revision", "referred_at", "problems", "closed_at", "sender", "checked_by"),
-    *("retake_due_at", "second_look", "review_id", "histology", "suspicion"),
+    "revision",
+    "referred_at",
+    "referred_again_at",
+    "seen_before",
+    "other_fields",
+    "problems",
+    "sender",
+    "checked_by",
+    "closed_at",
+    "danger_when_closed",
+    "opinion_for",
+    "retake_due_at",
+    "second_look",
 )
 """Fields of a Case that are columns as they stand."""
+
+
+class ClosedLesion(NamedTuple):
+    patient_id: str
+    site: str
 
 
 class Event(NamedTuple):
     case_id: str
     event: str
-    detail: dict[str, Any]
+    detail: Mapping[str, object]
 
 
 def lock_cases(connection: Connection, case_ids: Collection[str]) -> dict[str, Case]:
@@ -50,7 +77,8 @@ def lock_cases(connection: Connection, case_ids: Collection[str]) -> dict[str, C
 
 
 def lock_case(connection: Connection, case_id: str) -> Case:
-    if not (case := lock_cases(connection, [case_id]).get(case_id)):
+    case = lock_cases(connection, [case_id]).get(case_id)
+    if case is None:
         raise UnknownCaseError(case_id)
     return case
 
@@ -58,8 +86,10 @@ def lock_case(connection: Connection, case_id: str) -> Case:
 def load_cases(connection: Connection, case_ids: Collection[str]) -> dict[str, Case]:
     pictures = load_images(connection, case_ids)
     rows = connection.execute(
-        select(cases, assessments.c.findings)
+        select(cases, assessments.c.findings, reviews.c.action, reviews.c.diagnosis)
+        .select_from(cases)
         .outerjoin(assessments, current_assessment)
+        .outerjoin(reviews, latest_review)
         .where(cases.c.case_id.in_(case_ids))
     )
     return {row["case_id"]: _case(row, pictures[row["case_id"]]) for row in rows.mappings()}
@@ -69,30 +99,48 @@ def load_images(connection: Connection, case_ids: Collection[str]) -> dict[str, 
     found = defaultdict(list)
     query = select(images).where(images.c.case_id.in_(case_ids)).order_by(images.c.position)
     for row in connection.execute(query):
-        modality = row.modality and Modality(row.modality)
-        found[row.case_id].append(CaseImage(row.name, modality, row.digest, row.problem, row.mask))
+        image = CaseImage(
+            name=row.name,
+            modality=Modality(row.modality) if row.modality else None,
+            digest=row.digest,
+            problem=row.problem,
+            mask=row.mask,
+            site=row.site,
+            revision=row.revision,
+            sent_at=row.sent_at,
+        )
+        found[row.case_id].append(image)
     return found
 
 
-def load_submissions(connection: Connection, case_ids: Collection[str]) -> set[tuple[str, str]]:
-    """The case id and fingerprint of everything that was ever sent for these cases."""
-    query = select(submissions).where(submissions.c.case_id.in_(case_ids))
-    return {(row.case_id, row.fingerprint) for row in connection.execute(query)}
+def load_submissions(connection: Connection, case_ids: Collection[str]) -> dict[str, set[str]]:
+    """The fingerprint of everything that was ever sent, by case. Other cases have an empty set."""
+    found = defaultdict(set)
+    for row in connection.execute(select(submissions).where(submissions.c.case_id.in_(case_ids))):
+        found[row.case_id].add(row.fingerprint)
+    return found
 
 
 def append_submissions(connection: Connection, sent: Collection[tuple[str, str]]) -> None:
     _insert(connection, submissions, [{"case_id": c, "fingerprint": f} for c, f in sent])
 
 
-def insert_cases(connection: Connection, listings: Sequence[Listing]) -> None:
-    _insert(connection, cases, [{"case_id": x.case.case_id, **_row(x)} for x in listings])
+def closed_lesions(connection: Connection, patient_ids: Collection[str]) -> list[ClosedLesion]:
+    query = select(cases.c.patient_id, cases.c.site).where(
+        cases.c.patient_id.in_(patient_ids), cases.c.closed_at.is_not(None), cases.c.site != ""
+    )
+    return [ClosedLesion(*row) for row in connection.execute(query)] if patient_ids else []
 
 
-def update_cases(connection: Connection, listings: Sequence[Listing]) -> None:
-    if listings:
+def write_listings(connection: Connection, listings: Sequence[Listing]) -> None:
+    """For `worker.placement.save_cases` alone, so that no case is stored unprioritised."""
+    new = [listing for listing in listings if listing.case.place is None]
+    known = [listing for listing in listings if listing.case.place is not None]
+    _insert(connection, cases, [{"case_id": each.case.case_id, **_row(each)} for each in new])
+    if known:
         connection.execute(
             update(cases).where(cases.c.case_id == bindparam("id")),
-            [{"id": listing.case.case_id, **_row(listing)} for listing in listings],
+            [{"id": listing.case.case_id, **_row(listing)} for listing in known],
         )
 
 
@@ -121,13 +169,11 @@ def publish(connection: Connection, happened: Sequence[Event], at: datetime) -> 
     _insert(connection, feed, [{"at": at, **event._asdict()} for event in happened])
 
 
-def change_case(connection: Connection, case_id: str, **values: object) -> None:
-    """For columns that do not bear on its place or its explanation."""
-    connection.execute(update(cases).where(cases.c.case_id == case_id).values(values))
-
-
-def open_case_ids(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(cases.c.case_id).where(cases.c.closed_at.is_(None))))
+def stale_case_ids(connection: Connection, policy_version: int) -> list[str]:
+    """The open cases that were last prioritised under other clinical settings than these."""
+    stale = cases.c.policy_version.is_distinct_from(policy_version)
+    query = select(cases.c.case_id).where(cases.c.closed_at.is_(None), stale)
+    return list(connection.scalars(query))
 
 
 def _insert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
@@ -135,34 +181,65 @@ def _insert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]
         connection.execute(insert(table), rows)
 
 
-def _row(listing: Listing) -> dict[str, Any]:
-    case = listing.case
+def _row(listing: Listing) -> dict[str, object]:
+    case, place = listing.case, listing.place
     return {
         **vars(case.context),
-        **vars(listing.place),
-        "priority_order": listing.place.priority.order,
+        **{name: getattr(case, name) for name in _PLAIN},
+        **vars(place),
+        "lasting_reasons": [vars(reason) for reason in place.lasting_reasons],
+        "priority_order": place.priority.order,
+        "guessed": sorted(case.guessed),
         "status": case.status,
         "assessed_revision": case.assessment and case.assessment.revision,
         "model_version": case.assessment and case.assessment.model_version,
+        "review_id": case.review and case.review.id,
+        "histology": case.histology,
+        "suspicion": case.suspicion,
         "explanation": listing.explanation,
         "image_notes": listing.images,
-        **{name: getattr(case, name) for name in _PLAIN},
     }
 
 
 def _case(row: RowMapping, pictures: Sequence[CaseImage]) -> Case:
-    assessment = None
+    assessment = review = None
     if row["findings"]:
         findings = Findings.model_validate(row["findings"])
         assessment = Assessment(row["assessed_revision"], row["model_version"], findings)
+    if row["action"]:
+        diagnosis = _diagnosis(row["diagnosis"])
+        review = StandingReview(row["review_id"], Action(row["action"]), diagnosis)
     return Case(
         case_id=row["case_id"],
-        context=Context(**{field.name: row[field.name] for field in fields(Context)}),
+        context=Context(**{name: row[name] for name in FIELDS}),
+        guessed=frozenset(row["guessed"]),
         images=tuple(pictures),
         status=Status(row["status"]),
         assessment=assessment,
-        place=Place(
-            Priority(row["priority"]), row["reason"], row["danger"], row["due_at"], row["held"]
-        ),
+        place=_place(row),
+        review=review,
+        histology=_diagnosis(row["histology"]),
+        suspicion=_diagnosis(row["suspicion"]),
         **{name: row[name] for name in _PLAIN},
     )
+
+
+def _place(row: RowMapping) -> Place:
+    reasons = tuple(
+        Reason(**stored | {"priority": Priority(stored["priority"])})
+        for stored in row["lasting_reasons"]
+    )
+    return Place(
+        priority=Priority(row["priority"]),
+        reason=row["reason"],
+        danger=row["danger"],
+        due_at=row["due_at"],
+        overdue_key=row["overdue_key"],
+        held=row["held"],
+        lasting_reasons=reasons,
+        policy_version=row["policy_version"],
+    )
+
+
+def _diagnosis(name: str | None) -> Diagnosis | None:
+    return Diagnosis(name) if name else None

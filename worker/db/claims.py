@@ -56,6 +56,11 @@ def release(connection: Connection, case_id: str, reader: str) -> None:
     connection.execute(update(cases).where(theirs).values(claimed_by=None, claimed_until=None))
 
 
+def release_from_anyone(connection: Connection, case_id: str) -> None:
+    this_case = cases.c.case_id == case_id
+    connection.execute(update(cases).where(this_case).values(claimed_by=None, claimed_until=None))
+
+
 def skip(connection: Connection, case_id: str, reader: str) -> None:
     at = now(connection)
     again = (skips.c.case_id == case_id) & (skips.c.reader == reader)

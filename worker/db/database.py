@@ -43,6 +43,7 @@ class Lock(IntEnum):
     FEED = auto()
     MODELS = auto()
     LOGINS = auto()
+    CLINICAL_SETTINGS = auto()
 
 
 class Database:

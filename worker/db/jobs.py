@@ -15,7 +15,8 @@ from itertools import accumulate, takewhile
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from triage.findings import Findings
-from worker.cases import Case
+from triage.priority import Priority
+from worker.cases import Case, Listing
 from worker.db import models
 from worker.db.assessments import load_findings
 from worker.db.cases import load_cases
@@ -53,13 +54,18 @@ class Job:
     """What this model found in this revision before: in shadow, or ahead of a rollback."""
 
 
-def enqueue(connection: Connection, revised: Sequence[Case], at: datetime) -> None:
-    connection.execute(delete(jobs).where(jobs.c.case_id.in_([c.case_id for c in revised])))
-    rows = [
-        new_job(case.case_id, Lane.MARKED_URGENT if case.context.referrer_urgent else Lane.LIVE, at)
-        for case in revised
-    ]
-    connection.execute(insert(jobs), rows)
+def enqueue(connection: Connection, revised: Sequence[Listing], at: datetime) -> None:
+    """Replaces each case's jobs. A case that is urgent already is assessed first."""
+    lanes = {
+        each.case.case_id: Lane.MARKED_URGENT
+        if each.place.priority is Priority.URGENT
+        else Lane.LIVE
+        for each in revised
+    }
+    connection.execute(delete(jobs).where(jobs.c.case_id.in_(lanes)))
+    connection.execute(
+        insert(jobs), [new_job(case_id, lane, at) for case_id, lane in lanes.items()]
+    )
 
 
 def new_job(case_id: str, lane: Lane, at: datetime, shadow: str = ACTIVE) -> dict[str, object]:

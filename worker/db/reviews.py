@@ -1,46 +1,101 @@
 """Readers' decisions. Rows are only added; a case names its latest."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import Connection, func, insert, select
 
-from worker.db.cases import load_images
-from worker.db.database import Entry, entries
-from worker.db.tables import assessments, cases, current_assessment, reviews
+from triage.diagnoses import Diagnosis
+from triage.patterns import Pattern
+from triage.priority import Priority
+from worker.cases import Action, Case
+from worker.db.cases import load_cases
+from worker.db.database import Entry
+from worker.db.tables import assessments, cases, current_assessment, latest_review, reviews
 
-latest_review = reviews.c.id == cases.c.review_id
 final_diagnosis = func.coalesce(cases.c.histology, reviews.c.diagnosis)
 
 
-def add_review(connection: Connection, row: Mapping[str, object]) -> int:
+@dataclass(frozen=True)
+class Standing:
+    """How a case stood when it was first read, which a correction keeps."""
+
+    priority: Priority
+    model_version: str | None
+    bcc_rule: bool | None
+    days_waited: float
+    on_time: bool
+
+
+@dataclass(frozen=True)
+class Review:
+    case_id: str
+    revision: int
+    at: datetime
+    reader: str
+    diagnosis: Diagnosis | None
+    action: Action
+    reply: str
+    patterns: Mapping[Pattern, bool]
+    corrects: int | None
+    standing: Standing
+
+
+class DiagnosedCase(NamedTuple):
+    arrival: int
+    case: Case
+    diagnosis: Diagnosis
+    reviewed_revision: int | None
+    patterns: Mapping[str, bool]
+    """The reader's answers."""
+
+
+def add_review(connection: Connection, review: Review) -> int:
+    row = asdict(review)
+    row |= row.pop("standing")
     added: int = connection.execute(insert(reviews).returning(reviews.c.id), row).scalar_one()
     return added
 
 
-def load_review(connection: Connection, review_id: int | None) -> Entry | None:
-    return next(iter(entries(connection, select(reviews).where(reviews.c.id == review_id))), None)
+def load_review(connection: Connection, review_id: int) -> Review:
+    row = connection.execute(select(reviews).where(reviews.c.id == review_id)).one()
+    priority = Priority(row.priority)
+    standing = Standing(priority, row.model_version, row.bcc_rule, row.days_waited, row.on_time)
+    return Review(
+        case_id=row.case_id,
+        revision=row.revision,
+        at=row.at,
+        reader=row.reader,
+        diagnosis=Diagnosis(row.diagnosis) if row.diagnosis else None,
+        action=Action(row.action),
+        reply=row.reply,
+        patterns={Pattern(name): present for name, present in row.patterns.items()},
+        corrects=row.corrects,
+        standing=standing,
+    )
 
 
-def labelled_cases(connection: Connection, after: int, limit: int) -> Iterator[Entry]:
+def diagnosed_cases(connection: Connection, after: int, limit: int) -> list[DiagnosedCase]:
     """A page of those with a diagnosis from histology or a reader, in order of arrival."""
-    found = entries(
-        connection,
-        select(
-            *(cases.c[name] for name in ("arrival", "case_id", "patient_id", "age", "sex", "site")),
-            *(cases.c.histology, cases.c.image_notes, cases.c.revision),
-            final_diagnosis.label("diagnosis"),
-            reviews.c.patterns,
-            reviews.c.revision.label("reviewed_revision"),
-        )
+    query = (
+        select(cases.c.arrival, cases.c.case_id, final_diagnosis)
+        .add_columns(reviews.c.revision, reviews.c.patterns)
         .select_from(cases.outerjoin(reviews, latest_review))
         .where(cases.c.arrival > after, final_diagnosis.is_not(None))
         # A diagnosis that came with a retake is a guess, on an image that would not do.
-        .where(cases.c.histology.is_not(None) | (reviews.c.action != "retake"))
+        .where(cases.c.histology.is_not(None) | (reviews.c.action != Action.RETAKE))
         .order_by(cases.c.arrival)
-        .limit(limit),
+        .limit(limit)
     )
-    images = load_images(connection, [case["case_id"] for case in found])
-    return (case | {"images": images[case["case_id"]]} for case in found)
+    rows = connection.execute(query).all()
+    loaded = load_cases(connection, [row.case_id for row in rows])
+    return [
+        DiagnosedCase(arrival, loaded[case_id], Diagnosis(diagnosis), revision, patterns or {})
+        for arrival, case_id, diagnosis, revision, patterns in rows
+        if case_id in loaded  # unless it has just been erased
+    ]
 
 
 def compared_with(connection: Connection, version: str) -> Iterator[Entry]:

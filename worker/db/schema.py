@@ -1,8 +1,8 @@
 """Opening a database at the right schema, and bringing one to it."""
 
+import fcntl
 from pathlib import Path
 
-from filelock import FileLock
 from sqlalchemy import URL, Connection, inspect, text
 
 from worker.db.database import Database, Lock, lock
@@ -39,7 +39,11 @@ def migrate(database: Database) -> bool:
     if not database.is_sqlite:
         return database.write(upgrade)
     # The switch to WAL fails at once, without waiting, if another process is making it too.
-    with database.reading() as connection, FileLock(f"{connection.engine.url.database}.lock"):
+    with (
+        database.reading() as connection,
+        open(f"{connection.engine.url.database}.lock", "a") as file,
+    ):
+        fcntl.flock(file, fcntl.LOCK_EX)  # until the file is closed
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         return database.write(upgrade)
 

@@ -9,8 +9,17 @@ from triage.priority import Priority
 from worker.cases import Status
 from worker.db.database import Entry, entries, now
 from worker.db.jobs import is_live
-from worker.db.reviews import final_diagnosis, latest_review
-from worker.db.tables import assessments, cases, current_assessment, jobs, next_due, reviews
+from worker.db.reviews import final_diagnosis
+from worker.db.tables import (
+    assessments,
+    cases,
+    current_assessment,
+    jobs,
+    latest_review,
+    next_due,
+    reviews,
+    waiting_since,
+)
 
 _CANCERS = Risk.MALIGNANT.diagnoses
 _count = func.count().filter
@@ -23,7 +32,7 @@ def backlog(connection: Connection) -> dict[str, Entry]:
         func.count().label("open"),
         _count(next_due < now(connection)).label("overdue"),
         _count(cases.c.status == Status.FAILED).label("failed"),
-        func.min(cases.c.referred_at).label("oldest"),
+        func.min(waiting_since).label("oldest"),
     ).where(cases.c.closed_at.is_(None))
     return {row["priority"]: row for row in entries(connection, query.group_by(cases.c.priority))}
 

@@ -1,13 +1,15 @@
 """The schema. `migrations/` builds it, and a test holds the two equal."""
 
-from datetime import UTC, datetime
-from typing import Any
+from datetime import UTC, date, datetime
+from types import NoneType
+from typing import Any, get_args
 
 from sqlalchemy import (
     JSON,
     BigInteger,
     Boolean,
     Column,
+    Date,
     DateTime,
     Dialect,
     Double,
@@ -25,7 +27,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
-SCHEMA_REVISION = "0001"
+from triage.context import FIELD_TYPES
+
+SCHEMA_REVISION = "0002"
 
 
 class Moment(TypeDecorator[datetime]):
@@ -53,6 +57,13 @@ def _only(condition: str) -> dict[str, Any]:
     return {"postgresql_where": text(condition), "sqlite_where": text(condition)}
 
 
+def _referral_field(name: str) -> Column[Any]:
+    """The column for one field of `Context`, from the field's type."""
+    sql_types = {str: Text, int: Integer, float: Double, bool: Boolean, date: Date}
+    python_types = get_args(FIELD_TYPES[name]) or (FIELD_TYPES[name],)
+    return Column(name, sql_types[python_types[0]], nullable=NoneType in python_types)
+
+
 def _of_a_case(**options: Any) -> Column[str]:
     owner = ForeignKey("cases.case_id", ondelete="CASCADE")
     return Column("case_id", Text, owner, nullable=False, **options)
@@ -63,6 +74,16 @@ key_values = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
+)
+
+clinical_settings = Table(
+    "clinical_settings",
+    metadata,
+    Column("version", Serial, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("by_hand", Boolean, nullable=False),
+    Column("settings", Json, nullable=False),
 )
 
 models = Table(
@@ -83,12 +104,11 @@ cases = Table(
     Column("case_id", Text, nullable=False, unique=True),
     Column("revision", Integer, nullable=False),
     Column("referred_at", Moment, nullable=False),
-    Column("patient_id", Text),
-    Column("age", Integer),
-    Column("sex", Text),
-    Column("site", Text),
-    Column("note", Text),
-    Column("referrer_urgent", Boolean, nullable=False),
+    *map(_referral_field, FIELD_TYPES),
+    Column("guessed", Json, nullable=False),
+    Column("other_fields", Json, nullable=False),
+    Column("referred_again_at", Moment),
+    Column("seen_before", Boolean, nullable=False),
     Column("problems", Json, nullable=False),
     Column("status", Text, nullable=False),
     Column("assessed_revision", Integer),
@@ -98,10 +118,14 @@ cases = Table(
     Column("held", Boolean, nullable=False),
     Column("danger", Double),
     Column("due_at", Moment, nullable=False),
+    Column("overdue_key", Moment),
     Column("reason", Text, nullable=False),
+    Column("lasting_reasons", Json, nullable=False),
+    Column("policy_version", BigInteger),
     Column("explanation", Text, nullable=False),
     Column("image_notes", Json, nullable=False),
     Column("closed_at", Moment),
+    Column("danger_when_closed", Double),
     Column("sender", Text),
     Column("checked_by", Text),
     Column("claimed_by", Text),
@@ -129,6 +153,9 @@ images = Table(
     Column("digest", Text, index=True),
     Column("problem", Text),
     Column("mask", Text),
+    Column("site", Text),
+    Column("revision", Integer),
+    Column("sent_at", Moment),
     Index("masks", "mask", **_only("mask IS NOT NULL")),
 )
 
@@ -185,6 +212,8 @@ assessments = Table(
     Column("findings", Json, nullable=False),
     Column("bcc_rule", Boolean),
     Column("patterns", Json),
+    Column("signs", Json),
+    Column("differential", Json),
     Column("risk", Json),
     Column("own_priority", Text, nullable=False),
     Column("priority", Text, nullable=False),
@@ -284,13 +313,17 @@ audit = Table(
 next_due = func.coalesce(cases.c.retake_due_at, cases.c.due_at)
 """A case is overdue once this has passed."""
 
+waiting_since = func.coalesce(cases.c.referred_again_at, cases.c.referred_at)
+
+latest_review = reviews.c.id == cases.c.review_id
+
 current_assessment = (
     (assessments.c.case_id == cases.c.case_id)
     & (assessments.c.revision == cases.c.assessed_revision)
     & (assessments.c.model_version == cases.c.model_version)
 )
 
-listed_columns = (
+_fixed_columns = (
     cases.c.case_id,
     cases.c.status,
     cases.c.priority,
@@ -312,7 +345,17 @@ listed_columns = (
     cases.c.note,
     cases.c.referrer_urgent,
     cases.c.retake_due_at,
+    assessments.c.signs,
+    assessments.c.differential,
+    cases.c.referred_again_at,
+    cases.c.other_fields,
 )
+_fixed_names = {each.name for each in _fixed_columns}
+listed_columns = (
+    *_fixed_columns,
+    *(cases.c[name] for name in FIELD_TYPES if name not in _fixed_names),
+)
+"""The worklist's columns. A new referral field comes last, where a migration can add it."""
 
 worklist = table(
     "worklist", column("rank", Integer), *(column(c.name, c.type) for c in listed_columns)

@@ -8,12 +8,12 @@ from sqlalchemy import ColumnElement, Connection, Select, func, null, or_, selec
 
 from triage.priority import Priority
 from worker.db.database import Entry, entries, now
-from worker.db.reviews import latest_review
-from worker.db.tables import cases, next_due, reviews, worklist
+from worker.db.tables import cases, latest_review, next_due, reviews, worklist
 
 PAGE = 50
 
 _OPEN = cases.c.closed_at.is_(None)
+_SEARCHED = ("case_id", "patient_id", "site", "note", "reason", "referrer", "suspected_diagnosis")
 _ROW = [
     cases.c[name]
     for name in (
@@ -80,7 +80,7 @@ def _matching(connection: Connection, filters: Filters) -> Select[Any, Any]:
         query = select(cases.c.case_id, null()).where(cases.c.closed_at.is_not(None), *wanted)
         return query.order_by(cases.c.closed_at.desc())
     for word in filters.search.split():
-        texts = (cases.c.case_id, cases.c.patient_id, cases.c.site, cases.c.note, cases.c.reason)
+        texts = (cases.c[name] for name in _SEARCHED)
         wanted.append(or_(*(text.icontains(word, autoescape=True) for text in texts)))
     if filters.view is View.SECOND_LOOK:
         query = select(cases.c.case_id, null()).where(cases.c.second_look.is_not(None), *wanted)

@@ -7,10 +7,12 @@ from pathlib import Path
 from triage.errors import UnreadableImageError
 from triage.images.limits import MAX_BYTES, check_bytes
 from worker.cases import CaseImage
-from worker.intake.fields import read_modality, storable
+from worker.intake.fields import MAX_FIELD, storable
 from worker.intake.referrals import Attachment, Source
+from worker.intake.values import read_modality
 from worker.storage.images import ImageStore
 
+NOT_FOUND = "the file was not found"
 _MAX_NAME = 300
 
 
@@ -31,8 +33,25 @@ def store_attachment(attachment: Attachment, files: ImageStore) -> CaseImage:
         except UnreadableImageError:
             # The image is assessed all the same, and the explanation says that the mask was not.
             mask = files.put_image(b"")
-    name = storable(attachment.name or name)[-_MAX_NAME:]
-    return CaseImage(name, read_modality(attachment.modality), digest, problem, mask)
+    return CaseImage(
+        name=_storable_name(attachment.name or name),
+        modality=read_modality(attachment.modality),
+        digest=digest,
+        problem=problem,
+        mask=mask,
+        site=storable(attachment.site)[:MAX_FIELD] if attachment.site else None,
+    )
+
+
+def name_of(attachment: Attachment) -> str:
+    """For one that is not stored."""
+    source = attachment.source
+    file_name = Path(source).name if isinstance(source, str | PathLike) else "an upload"
+    return _storable_name(attachment.name or file_name)
+
+
+def _storable_name(name: str) -> str:
+    return storable(name)[-_MAX_NAME:]
 
 
 def _read(source: Source) -> bytes:
@@ -55,6 +74,6 @@ def _read_file(path: Path) -> bytes:
         check_bytes(status.st_size)
         return path.read_bytes()
     except (FileNotFoundError, ValueError):
-        raise UnreadableImageError("the file was not found") from None
+        raise UnreadableImageError(NOT_FOUND) from None
     except OSError as error:
         raise UnreadableImageError(f"the file could not be read ({error.strerror})") from None

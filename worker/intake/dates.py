@@ -1,12 +1,15 @@
-"""Reading a referral's date, however it is spelled, without guessing in silence."""
+"""Reading a referral's dates, however they are spelled, without guessing in silence."""
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from dateutil import parser
+from dateutil.relativedelta import relativedelta
 
+from triage.context import MAX_AGE
 from worker.intake.referrals import DateOrder
+from worker.intake.values import Guess
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})[ ./-]+(\d{1,2})[ ./-]+\d{2,4}(?![\d:])")
 _DOTTED_TIME = re.compile(r"(?<=\d )(\d{1,2})\.(\d\d)$")
@@ -30,11 +33,7 @@ def order_shown_by(texts: Iterable[str]) -> DateOrder | None:
 
 def read_date(text: str, order: DateOrder | None, now: datetime) -> tuple[datetime, str | None]:
     """The moment, never later than `now`, and any problem with it. No zone means local time."""
-    if _day_and_month(text):
-        day_first = [order == "day-first"] if order else [True, False]
-    else:
-        day_first = [False]
-    readings = [moment for first in day_first if (moment := _parse(text, first))]
+    readings = [moment for moment in map(_in_utc, _readings(text, order)) if moment]
     if not readings:
         return now, f"The referral date {text!r} is not a date, so the time of arrival stands in."
     possible = [moment for moment in readings if _EARLIEST <= moment <= now + _CLOCK_SLACK]
@@ -43,11 +42,43 @@ def read_date(text: str, order: DateOrder | None, now: datetime) -> tuple[dateti
         return now, f"The referral date {text!r} is {when}, so the time of arrival stands in."
     problem = None
     if len(set(readings)) > 1:
-        problem = (
-            f"The referral date {text!r} could be day-first or month-first, and was read as "
-            f"{possible[0].astimezone():%Y-%m-%d}; write it that way or set TRIAGE_DATE_ORDER."
-        )
+        problem = f"The referral date {text!r} {_could_be_either(possible[0].astimezone().date())}"
     return min(possible[0], now), problem
+
+
+def read_birth_date(text: str, order: DateOrder | None, now: datetime) -> date | Guess[date] | None:
+    """A year of two digits is the latest such year that has come."""
+    today = (now + _CLOCK_SLACK).date()
+    days = [moment.date() for moment in _readings(text, order)]
+    if not re.search(r"\d{4}", text):
+        days = [day - relativedelta(years=100) if day > today else day for day in days]
+    possible = [day for day in days if today - relativedelta(years=MAX_AGE) <= day <= today]
+    if len(set(possible)) < 2:
+        return next(iter(possible), None)
+    return Guess(possible[0], _could_be_either(possible[0]))
+
+
+def _could_be_either(reading: date) -> str:
+    return (
+        f"could be day-first or month-first, and was read as {reading}; "
+        "write it that way or set TRIAGE_DATE_ORDER."
+    )
+
+
+def _readings(text: str, order: DateOrder | None) -> list[datetime]:
+    """Day-first comes first, where the order is open."""
+    day_first = [False]
+    if _day_and_month(text):
+        day_first = [order == "day-first"] if order else [True, False]
+    readings = (_parse(text, first) for first in day_first)
+    return [moment for moment in readings if moment]
+
+
+def _in_utc(moment: datetime) -> datetime | None:
+    try:
+        return moment.astimezone(UTC)
+    except (ValueError, ArithmeticError):
+        return None
 
 
 def _day_and_month(text: str) -> tuple[int, int] | None:
@@ -59,7 +90,7 @@ def _parse(text: str, day_first: bool) -> datetime | None:
     try:
         if _SPREADSHEET_DAYS.fullmatch(text):
             days = timedelta(days=float(text.replace(",", ".")))
-            return (_SPREADSHEET_EPOCH + days).astimezone(UTC)
+            return _SPREADSHEET_EPOCH + days
         if text.isdigit() and len(text) != len("YYYYMMDD"):
             return None
         text = _UTC_BEFORE_OFFSET.sub("", _DOTTED_TIME.sub(r"\1:\2", text))
@@ -68,6 +99,6 @@ def _parse(text: str, day_first: bool) -> datetime | None:
             parser.parse(text, default=default, dayfirst=day_first)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
         )
-        return one.astimezone(UTC) if one == other else None
+        return one if one == other else None
     except (ValueError, ArithmeticError):
         return None

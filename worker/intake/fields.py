@@ -1,44 +1,36 @@
-"""Reading a referral's fields as people type them. One that makes no sense becomes a problem."""
+"""Reading a referral's fields from its rows. One that makes no sense becomes a problem."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
-from triage.context import MAX_AGE, Context, read_sex
-from triage.csv_tables import is_given, keyword, meanings
-from triage.modality import Modality
+from triage.context import FIELDS, Context, Kind, read_sex
+from triage.csv_tables import is_given, keyword
 from worker.errors import ReferralError
-from worker.intake.dates import read_date
+from worker.intake import values
+from worker.intake.dates import read_birth_date, read_date
 from worker.intake.referrals import Referral
+from worker.intake.values import Guess
 
-CONTEXT_FIELDS = ("patient_id", "age", "sex", "site", "note", "referrer_urgent", "referred_at")
+REFERRAL_FIELDS = (*FIELDS, "referred_at")
 MAX_FIELD = 200
 MAX_NOTE = 20_000
+MAX_OTHER_FIELDS = 200
 
-_Value = TypeVar("_Value")
-
+_HEADINGS = {
+    "case_id": r"case_?(id|no|number)?",
+    "image": r"image_?(1|path|file|name|file_?name)?",
+    "referred_at": r"referred_?(at|on)|referral_?date|date_referred",
+    **{name: f"{name.replace('_', '_?')}|{about.headings}" for name, about in FIELDS.items()},
+}
+_LONGEST_TEXTS = {Kind.TEXT: MAX_FIELD, Kind.LONG_TEXT: MAX_NOTE}
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Taken as ids, these would merge different lesions into one case.
 _PLACEHOLDERS = {"", "n_a", "nan", "null", "unknown"}
 _ROUNDED = re.compile(r"\d[.,]\d+[eE]\+\d+")
-_AGE = re.compile(r"<? ?(\d{1,3}(?:[.,]\d+)?) ?([a-z/]*)(?: old)?")
-_UNITS_IN_A_YEAR = {
-    **dict.fromkeys(["", "y", "yo", "y/o", "yr", "year", "f", "m"], 1),
-    **dict.fromkeys(["mo", "mth", "month"], 12),
-    **dict.fromkeys(["w", "wk", "week"], 52),
-    **dict.fromkeys(["d", "day"], 365),
-}
-
-
-_ANSWERS = meanings(
-    yes="y true t 1 1_0 x urgent", no="n false f 0 0_0 routine not_urgent non_urgent"
-)
-_MODALITIES = meanings(
-    dermoscopic="dermoscopy dermatoscopic dermatoscopy dermoscope dermatoscope derm",
-    clinical="photo photograph macro macroscopic camera close_up",
-)
 
 
 @dataclass(frozen=True)
@@ -48,6 +40,31 @@ class Details:
     problems: dict[str, str]
     settled: frozenset[str]
     """What this referral gives with no problem, which clears any that the case had with it."""
+    guessed: frozenset[str]
+    other_fields: dict[str, str]
+
+
+class _Reading(NamedTuple):
+    value: object
+    problem: str | None = None
+    is_guess: bool = False
+
+
+class _Reader(NamedTuple):
+    read: Callable[[str], object]
+    cautious: Callable[[list[Any]], object]
+    """Of several rows' values, the one that gets the case seen soonest."""
+
+
+@lru_cache(maxsize=1024)
+def field_for(heading: str) -> str:
+    """Our name for a column or form field. For one that we do not know, the heading tidied."""
+    word = keyword(heading)
+    question = re.sub("_(y_n|yes_no)$", "", word)
+    known = (
+        name for name, forms in _HEADINGS.items() if question and re.fullmatch(forms, question)
+    )
+    return next(known, word)
 
 
 def read_case_id(text: str) -> str:
@@ -66,78 +83,99 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
-def read_modality(text: str | None) -> Modality | None:
-    known = _MODALITIES.get(keyword(text or ""))
-    return Modality(known) if known else None
-
-
-def means_yes(text: str) -> bool:
-    return _ANSWERS.get(keyword(text)) == "yes" or _is_a_mark(text)
-
-
 def read_details(referral: Referral, now: datetime) -> Details:
     """Where a case's rows disagree, the reading that gets it seen sooner wins."""
+    said = _texts_by_field(referral.rows)
+    readings = {
+        name: _read_field(name, texts, referral, now)
+        for name, texts in said.items()
+        if name in FIELDS
+    }
     problems = dict(referral.problems)
-    said = {name: _distinct(referral.rows, name) for name in CONTEXT_FIELDS}
+    problems |= {name: reading.problem for name, reading in readings.items() if reading.problem}
+    understood: dict[str, Any] = {
+        name: reading.value for name, reading in readings.items() if reading.value is not None
+    }
 
-    def single(name: str, read: Callable[[str], _Value | None]) -> list[_Value]:
-        values = {text: read(text) for text in said[name]}
-        understood = list(dict.fromkeys(value for value in values.values() if value is not None))
-        if len(understood) > 1:
-            problems[name] = f"The rows disagree on {name}: {_quoted(said[name])}."
-        if nonsense := [text for text, value in values.items() if value is None]:
-            problems[name] = f"The {name} {_quoted(nonsense)} was not understood."
-        return understood
+    date_texts = said.get("referred_at", [])
+    dates = [read_date(text[:MAX_FIELD], referral.date_order, now) for text in date_texts]
+    doubts = [problem for _, problem in dates if problem]
+    if doubts:
+        problems["referred_at"] = doubts[0]
 
-    def free_text(name: str, limit: int) -> str | None:
-        if len(text := "; ".join(said[name])) > limit:
-            problems[name] = f"The {name} was cut to {limit} characters."
-        return text[:limit] or None
+    modalities = [each.modality or "" for each in referral.attachments if is_given(each.modality)]
+    unknown = [text for text in modalities if not values.read_modality(text)]
+    if unknown:
+        known = "dermoscopic, clinical or overview"
+        problems["modality"] = f"The modality {_quoted(unknown)} is not {known}."
 
-    answers = single("referrer_urgent", lambda text: _ANSWERS.get(keyword(text)))
-    if "referrer_urgent" in problems:
-        problems["referrer_urgent"] += " It was taken as urgent."
-    context = Context(
-        patient_id=free_text("patient_id", MAX_FIELD),
-        age=min(single("age", _age), default=None),
-        sex=next(iter(single("sex", read_sex)), None),
-        site=free_text("site", MAX_FIELD),
-        note=free_text("note", MAX_NOTE),
-        referrer_urgent="yes" in answers or "referrer_urgent" in problems,
+    given = set(said)
+    if modalities:
+        given.add("modality")
+    if referral.attachments:
+        given.add("row")
+    return Details(
+        context=Context(**understood),
+        referred_at=min((moment for moment, _ in dates), default=now),
+        problems=problems,
+        settled=frozenset(given - problems.keys()),
+        guessed=frozenset(name for name, reading in readings.items() if reading.is_guess),
+        other_fields={
+            storable(name)[:MAX_FIELD]: storable(text).strip()[:MAX_NOTE]
+            for name, text in referral.other_fields.items()
+            if text.strip()
+        },
     )
 
-    dates = [read_date(text[:MAX_FIELD], referral.date_order, now) for text in said["referred_at"]]
-    if doubts := [problem for _, problem in dates if problem]:
-        problems["referred_at"] = doubts[0]
-    modalities = [attachment.modality or "" for attachment in referral.attachments]
-    if unknown := [text for text in modalities if is_given(text) and not read_modality(text)]:
-        problems["modality"] = f"The modality {_quoted(unknown)} is not dermoscopic or clinical."
-    given = {name for name, texts in said.items() if texts}
-    given |= {"modality"} if any(map(is_given, modalities)) else set()
-    given |= {"row"} if referral.attachments else set()
-    referred_at = min((moment for moment, _ in dates), default=now)
-    return Details(context, referred_at, problems, frozenset(given - problems.keys()))
+
+def _texts_by_field(rows: Sequence[Mapping[str, object]]) -> dict[str, list[str]]:
+    """Each field's distinct texts, for the fields of which the rows say anything."""
+    said: dict[str, dict[str, None]] = {}
+    for row in rows:
+        for name, value in row.items():
+            text = "" if value is None else storable(str(value)).strip()
+            if text and _says_something(name, text):
+                said.setdefault(name, {})[text] = None
+    return {name: list(texts) for name, texts in said.items()}
 
 
-def _distinct(rows: Sequence[Mapping[str, object]], name: str) -> list[str]:
-    texts = (storable(str(row[name])).strip() for row in rows if row.get(name) is not None)
-    # "!" or a tick has no letters either, but in this one column it says something.
-    marks = name == "referrer_urgent"
-    return [t for t in dict.fromkeys(texts) if is_given(t) or (marks and _is_a_mark(t))]
+def _says_something(name: str, text: str) -> bool:
+    kind = FIELDS[name].kind if name in FIELDS else None
+    if kind is Kind.YES_OR_NO and values.is_not_sure(text):
+        return False
+    return is_given(text) or (kind in (Kind.YES_OR_NO, Kind.URGENCY) and values.is_a_mark(text))
 
 
-def _is_a_mark(text: str) -> bool:
-    return not keyword(text) and bool(text.strip("-\u2013\u2014\u2610./"))
+def _read_field(name: str, texts: Sequence[str], referral: Referral, now: datetime) -> _Reading:
+    kind = FIELDS[name].kind
+    if kind in _LONGEST_TEXTS:
+        text, limit = "; ".join(texts), _LONGEST_TEXTS[kind]
+        problem = f"The {name} was cut to {limit} characters." if len(text) > limit else None
+        return _Reading(text[:limit], problem)
+
+    reader = {
+        Kind.AGE: _Reader(values.read_age, min),
+        Kind.SEX: _Reader(read_sex, lambda sexes: sexes[0]),
+        Kind.YES_OR_NO: _Reader(values.read_yes_or_no, any),
+        Kind.URGENCY: _Reader(values.read_urgency, any),
+        Kind.SCORE: _Reader(values.read_score, max),
+        Kind.MILLIMETRES: _Reader(values.read_millimetres, max),
+        Kind.BIRTH_DATE: _Reader(partial(read_birth_date, order=referral.date_order, now=now), max),
+    }[kind]
+    results = {text: reader.read(text[:MAX_FIELD]) for text in texts}
+    guesses = {text: result for text, result in results.items() if isinstance(result, Guess)}
+    nonsense = [text for text, result in results.items() if result is None]
+    clear = [results[text] for text in texts if text not in guesses and text not in nonsense]
+
+    problems = [f"The {name} {_quoted([text])} {guess.doubt}" for text, guess in guesses.items()]
+    if nonsense:
+        problems.append(f"The {name} {_quoted(nonsense)} was not understood.")
+    if len(set(clear)) > 1:
+        problems.append(f"The rows disagree on {name}: {_quoted(texts)}.")
+    candidates = clear + [guess.value for guess in guesses.values()]
+    value = reader.cautious(candidates) if candidates else None
+    return _Reading(value, " ".join(problems[-3:]) or None, bool(guesses) and value not in clear)
 
 
 def _quoted(texts: Sequence[str]) -> str:
     return " and ".join(repr(text[:40]) for text in list(dict.fromkeys(texts))[:3])
-
-
-def _age(text: str) -> int | None:
-    """In shorthand "71M" is a man of 71. "6m" may be months, but is a child either way."""
-    match = _AGE.fullmatch(text.lower())
-    if not match or not (units := _UNITS_IN_A_YEAR.get(match[2].removesuffix("s"))):
-        return None
-    years = int(float(match[1].replace(",", ".")) / units) - text.startswith("<")
-    return max(0, years) if years <= MAX_AGE else None

@@ -2,39 +2,41 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from triage.csv_tables import Row, is_given, keyword, read_table
 from worker.errors import ReferralError
 from worker.intake.dates import order_shown_by
-from worker.intake.fields import CONTEXT_FIELDS, means_yes, read_case_id
+from worker.intake.fields import REFERRAL_FIELDS, field_for, read_case_id
 from worker.intake.referrals import Attachment, DateOrder, Referral, Remark
+from worker.intake.values import means_urgent
 
 _REQUIRED = ("case_id", "image")
-_COLUMNS = (*_REQUIRED, "modality", "mask", *CONTEXT_FIELDS)
-_HEADINGS = {
-    "case_id": r"case_?(id|no|number)?",
-    "image": r"image_?(1|path|file|name|file_?name)?",
-    "patient_id": r"patient_?(id|no|number)?|mrn",
-    "age": r"(patient_)?age(_years)?",
-    "sex": r"sex|gender",
-    "site": r"(body|lesion|anatomic|anatomical)_?(site|location)",
-    "note": r"(clinical_|referrer_)?notes?",
-    "referrer_urgent": r"(referrer_?|is_)?urgen(t|cy)(_y_n|_yes_no)?",
-    "referred_at": r"referred_?(at|on)|referral_?date|date_referred",
-}
+_OF_AN_IMAGE = ("modality", "mask")
+_ONE_COLUMN_ONE_LINE = (
+    *_REQUIRED,
+    *_OF_AN_IMAGE,
+    "patient_id",
+    "age",
+    "sex",
+    "site",
+    "referred_at",
+)
+"""Any other field may have several columns, such as `Urgent` and `Priority`, or several lines."""
 _ANOTHER_IMAGE = re.compile(r"image_?\d+")
 
 
 def read_manifest(path: Path) -> Iterator[Referral | Remark]:
     """Raises TableError, before it yields anything, if the file as a whole cannot be read."""
-    rows = read_table(path, _REQUIRED, column_for)
+    rows = read_table(path, _REQUIRED, _column_for)
     if not rows:
         yield Remark(f"{path} has no rows")
-    elif unknown := [c for c in rows[0].cells if c not in _COLUMNS and not _is_an_image(c)]:
-        yield Remark(f"{path}: these columns were ignored: {', '.join(unknown)}")
-    order = order_shown_by(row.cells.get("referred_at", "") for row in rows)
+        return
+    unknown = ", ".join(filter(_is_unknown, rows[0].cells))
+    if unknown:
+        yield Remark(f"{path}: these columns are not known, and are shown on each case: {unknown}")
+    order = _date_order(rows, "referred_at") or _date_order(rows, "date_of_birth")
 
     by_case: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
@@ -61,48 +63,72 @@ def read_manifest(path: Path) -> Iterator[Referral | Remark]:
         yield from (_referral(path, theirs, order) for theirs in by_patient.values())
 
 
-def column_for(heading: str) -> str:
-    word = keyword(heading)
-    return next((name for name, forms in _HEADINGS.items() if re.fullmatch(forms, word)), word)
+def _column_for(heading: str) -> str:
+    name = field_for(heading)
+    return name if name in _ONE_COLUMN_ONE_LINE else keyword(heading)
 
 
 def _is_an_image(column: str) -> bool:
     return column == "image" or bool(_ANOTHER_IMAGE.fullmatch(column))
 
 
+def _is_unknown(column: str) -> bool:
+    is_known = field_for(column) in (*_REQUIRED, *_OF_AN_IMAGE, *REFERRAL_FIELDS)
+    return not is_known and not _is_an_image(column)
+
+
+def _date_order(rows: Sequence[Row], field: str) -> DateOrder | None:
+    columns = [column for column in rows[0].cells if field_for(column) == field]
+    return order_shown_by(row.cells[column] for row in rows for column in columns)
+
+
 def _swallows_rows(row: Row) -> bool:
-    """Only a note may run over several lines, and then they must not look like rows."""
-    broken = [name for name, cell in row.cells.items() if name in _COLUMNS and "\n" in cell]
-    return bool(row.swallowed or set(broken) - {"note"})
+    """Free text may run over several lines, but then they must not look like rows."""
+    is_broken = any("\n" in row.cells.get(name, "") for name in _ONE_COLUMN_ONE_LINE)
+    return bool(row.swallowed) or is_broken
 
 
 def _refusal(path: Path, row: Row, message: str) -> Remark:
     return Remark(f"{path}, line {row.line}: {message}", refusal=True)
 
 
-def _attachment(folder: Path, name: str, cells: Mapping[str, str]) -> Attachment:
+def _attachments(folder: Path, row: Row) -> Iterator[Attachment]:
     """A row's modality and mask are those of its first image."""
-    mask = cells.get("mask", "").replace("\\", "/")
-    return Attachment(
-        folder / name, cells.get("modality"), name, folder / mask if is_given(mask) else None
-    )
+    site = row.cells["site"] if is_given(row.cells.get("site")) else None
+    mask_name = row.cells.get("mask", "").replace("\\", "/")
+    mask = folder / mask_name if is_given(mask_name) else None
+    for column, cell in row.cells.items():
+        name = cell.replace("\\", "/")
+        if name and column == "image":
+            yield Attachment(folder / name, row.cells.get("modality"), name, mask, site)
+        elif name and _is_an_image(column):
+            yield Attachment(folder / name, name=name, site=site)
 
 
 def _referral(path: Path, rows: Sequence[Row], order: DateOrder | None) -> Referral:
-    attachments = [
-        _attachment(path.parent, name, row.cells if column == "image" else {})
-        for row in rows
-        for column, cell in row.cells.items()
-        if _is_an_image(column) and (name := cell.replace("\\", "/"))
-    ]
-    fields = [{name: row.cells.get(name, "") for name in CONTEXT_FIELDS} for row in rows]
+    fields: list[dict[str, str]] = []
+    other_fields = {}
+    for column in rows[0].cells:
+        cells = [cell for cell in dict.fromkeys(row.cells[column] for row in rows) if cell]
+        if field_for(column) in REFERRAL_FIELDS:
+            fields += [{field_for(column): cell} for cell in cells]
+        elif _is_unknown(column):
+            other_fields[column] = "; ".join(cells)
+
     problems = {}
-    if slipped := [row for row in rows if row.spill or _swallows_rows(row)]:
+    slipped = [row for row in rows if row.spill or _swallows_rows(row)]
+    if slipped:
         problems["row"] = "Its row did not fit the columns, so its details may have slipped."
         cells = [cell for row in slipped for cell in (*row.cells.values(), *row.spill)[2:]]
-        if "referrer_urgent" in rows[0].cells and any(map(means_yes, cells)):
+        has_urgency = "referrer_urgent" in map(field_for, rows[0].cells)
+        if has_urgency and any(map(means_urgent, cells)):
             fields.append({"referrer_urgent": "yes"})
-    origin = f"{path}, line {rows[0].line}"
     return Referral(
-        rows[0].cells["case_id"], attachments, fields, origin, date_order=order, problems=problems
+        case_id=rows[0].cells["case_id"],
+        attachments=[each for row in rows for each in _attachments(path.parent, row)],
+        rows=fields,
+        origin=f"{path}, line {rows[0].line}",
+        date_order=order,
+        problems=problems,
+        other_fields=other_fields,
     )

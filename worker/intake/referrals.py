@@ -15,11 +15,13 @@ class Attachment:
 
     source: Source = field(repr=False)
     modality: str | None = None
-    """`dermoscopic` or `clinical`. Left out, the model decides."""
+    """`dermoscopic`, `clinical` or `overview`. Left out, the model decides."""
     name: str | None = None
     """What readers see it called. By default, the file's name."""
     mask: Source | None = field(default=None, repr=False)
     """A picture of the same proportions, white on the lesion. Left out, the model outlines it."""
+    site: str | None = None
+    """Where this image was taken, if a referral's images are not all of one site."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Referral:
     problems: Mapping[str, str] = field(default_factory=dict)
     sender: str | None = None
     """An intake account, which may add only to its own cases."""
+    other_fields: Mapping[str, str] = field(default_factory=dict)
+    """Anything else that was sent, by name. It is kept and shown on the case."""
 
 
 @dataclass(frozen=True)

@@ -3,20 +3,24 @@
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from datetime import date
 from enum import StrEnum
 from functools import partial
 
 from sqlalchemy import Connection
 
+from triage.csv_tables import keyword
 from worker.cases import MAX_IMAGES, Case, CaseImage
+from worker.clinical_settings import load_policy
 from worker.db import cases, erasure, jobs
 from worker.db.database import Database, Lock, lock, now
 from worker.errors import ConflictError, ReferralError, StorageError
-from worker.intake.attachments import store_attachment
-from worker.intake.fields import CONTEXT_FIELDS, Details, read_case_id, read_details
+from worker.intake.attachments import name_of, store_attachment
+from worker.intake.fields import REFERRAL_FIELDS, Details, read_case_id, read_details
 from worker.intake.referrals import Referral
-from worker.intake.revisions import TOO_MANY_IMAGES, fingerprint, holds, revise, suffixed
-from worker.placement import NO_IMAGE, list_case
+from worker.intake.repeats import fingerprint, holds, suffixed, was_sent_to_release_0_1
+from worker.intake.revisions import repairs, revise, too_many_images
+from worker.placement import NO_IMAGE, save_cases
 from worker.service import Service
 from worker.settings import Settings
 from worker.storage.images import ImageStore
@@ -87,7 +91,7 @@ def submit(
         lock(connection, Lock.IMAGES, shared=True)
         if not files.has_images(digests):
             raise StorageError("an image left the store as it was submitted; send it again")
-        return _commit(connection, stored, digests, settings)
+        return _commit(connection, stored, digests)
 
     files.check()
     return database.write(commit)
@@ -96,78 +100,115 @@ def submit(
 def _store(referral: Referral, files: ImageStore, settings: Settings) -> _Stored | ReferralError:
     try:
         case_id = referral.case_id if referral.named_after_file else read_case_id(referral.case_id)
-        if unknown := {name for row in referral.rows for name in row} - {*CONTEXT_FIELDS}:
-            raise ReferralError(f"there is no field called {min(unknown)!r}")
     except ReferralError as error:
         return error
+    unknown = {name for row in referral.rows for name in row} - set(REFERRAL_FIELDS)
+    if unknown:
+        return ReferralError(f"there is no field called {min(unknown)!r}")
+
     attachments = list(dict.fromkeys(referral.attachments))
-    excess = {"images": TOO_MANY_IMAGES} if len(attachments) > MAX_IMAGES else {}
-    referral = replace(
-        referral,
-        case_id=case_id,
-        date_order=referral.date_order or settings.date_order,
-        problems={**referral.problems, **excess},
-    )
-    return _Stored(referral, [store_attachment(a, files) for a in attachments[:MAX_IMAGES]])
+    problems = dict(referral.problems)
+    excess = attachments[MAX_IMAGES:]
+    if excess:
+        problems["images"] = too_many_images(len(excess), name_of(excess[-1]))
+    date_order = referral.date_order or settings.date_order
+    referral = replace(referral, case_id=case_id, date_order=date_order, problems=problems)
+    return _Stored(referral, [store_attachment(each, files) for each in attachments[:MAX_IMAGES]])
 
 
 def _commit(
-    connection: Connection,
-    stored: Sequence[_Stored | ReferralError],
-    digests: set[str],
-    settings: Settings,
+    connection: Connection, stored: Sequence[_Stored | ReferralError], digests: set[str]
 ) -> list[Receipt | ReferralError]:
-    at = now(connection)
-    wanted = {i for item in stored if isinstance(item, _Stored) for i in item.possible_ids}
-    before = cases.lock_cases(connection, wanted)
-    known = dict(before)
-    seen_before = cases.load_submissions(connection, before.keys())
-    seen = set(seen_before)
+    batch = _Batch(connection, [item for item in stored if isinstance(item, _Stored)])
     answers: list[Receipt | ReferralError] = []
-    history = []
     for item in stored:
-        if isinstance(item, ReferralError):
-            answers.append(item)
-            continue
-        details = read_details(item.referral, at)
-        case_id = _choose_id(item, known)
-        sender = item.referral.sender
-        old = known.get(case_id) or Case(case_id, details.referred_at, sender=sender)
         try:
-            if sender and old.sender != sender:
-                raise ConflictError(f"case {case_id!r} belongs to another sender")
-            case = revise(old, details, item.images)
-        except ReferralError as conflict:
+            answers.append(batch.take(item) if isinstance(item, _Stored) else item)
+        except ConflictError as conflict:
             answers.append(conflict)
-            continue
+    batch.save(digests)
+    return answers
+
+
+class _Batch:
+    """The cases that some referrals name, locked, and revised in memory until they are saved."""
+
+    def __init__(self, connection: Connection, items: Sequence[_Stored]) -> None:
+        self._connection = connection
+        self._at = now(connection)
+        self._policy = load_policy(connection).policy
+        wanted = {case_id for item in items for case_id in item.possible_ids}
+        self._before = cases.lock_cases(connection, wanted)
+        self._cases = dict(self._before)
+        self._seen = cases.load_submissions(connection, self._before.keys())
+        self._new_submissions: list[tuple[str, str]] = []
+        self._history: list[cases.Event] = []
+
+    def take(self, item: _Stored) -> Receipt:
+        details = read_details(item.referral, self._at)
+        case_id = _choose_id(item, self._cases)
+        sender = item.referral.sender
+        old = self._cases.get(case_id) or Case(case_id, details.referred_at, sender=sender)
+        if sender and old.sender != sender:
+            raise ConflictError(f"case {case_id!r} belongs to another sender")
+        case = revise(old, details, item.images, self._at)
         problems = _problems(case, details, item.images)
+
         # Yesterday's manifest, sent again, must not undo today's or reopen the case.
-        submission = (case_id, fingerprint(details, item.images))
-        if submission in seen and case is not old:
+        is_repeat = self._note_submission(old, details, item.images)
+        if is_repeat and case is not old and not repairs(old, item.images):
             case = old
             problems += ("It repeats an earlier referral, so the details sent since then stay.",)
-        seen.add(submission)
-        known[case_id] = case
-        outcome = Outcome.REVISED if old.revision else Outcome.NEW
-        if case is old:
-            outcome = Outcome.UNCHANGED
-        else:
-            history.append(_event(old, case))
-        answers.append(Receipt(case_id, outcome, case.revision, bool(case.closed_at), problems))
 
-    if changed := [case for case_id, case in known.items() if case is not before.get(case_id)]:
-        listings = [list_case(case, settings) for case in changed]
-        cases.insert_cases(connection, [x for x in listings if x.case.case_id not in before])
-        cases.update_cases(connection, [x for x in listings if x.case.case_id in before])
-        cases.save_images(connection, changed)
-        cases.append_events(connection, history, at)
-        jobs.enqueue(connection, changed, at)
-    cases.append_submissions(connection, seen - seen_before)
-    # The files of a refused referral, and a mask that was replaced, must not be kept for ever.
-    erasure.mark_loose(
-        connection, (digests | _files_of(before.values())) - _files_of(known.values())
-    )
-    return answers
+        outcome = Outcome.UNCHANGED
+        if case is not old:
+            outcome = Outcome.REVISED if old.revision else Outcome.NEW
+            self._cases[case_id] = case
+            self._history.append(_event(old, case))
+        return Receipt(case_id, outcome, case.revision, bool(case.closed_at), problems)
+
+    def save(self, digests: set[str]) -> None:
+        """`digests` are those of all the files that came with the referrals."""
+        connection = self._connection
+        changed = [c for c in self._cases.values() if c is not self._before.get(c.case_id)]
+        if changed:
+            listings = save_cases(connection, _marked_if_seen_before(connection, changed))
+            cases.save_images(connection, changed)
+            cases.append_events(connection, self._history, self._at)
+            jobs.enqueue(connection, listings, self._at)
+        cases.append_submissions(connection, self._new_submissions)
+        # The files of a refused referral, and a mask that was replaced, must not be kept for ever.
+        sent_or_held = digests | _files_of(self._before.values())
+        erasure.mark_loose(connection, sent_or_held - _files_of(self._cases.values()))
+
+    def _note_submission(self, case: Case, details: Details, images: Sequence[CaseImage]) -> bool:
+        """Returns whether it has been sent before."""
+        seen = self._seen[case.case_id]
+        own = fingerprint(details, images)
+        if own in seen:
+            return True
+        is_repeat = bool(seen) and was_sent_to_release_0_1(
+            case, details, images, seen, self._policy
+        )
+        seen.add(own)
+        self._new_submissions.append((case.case_id, own))
+        return is_repeat
+
+
+def _marked_if_seen_before(connection: Connection, changed: Sequence[Case]) -> list[Case]:
+    """A lesion often comes back under a new case id, with the same patient id and site."""
+    new = [case for case in changed if case.place is None and case.context.site]
+    patients = {case.context.patient_id for case in new if case.context.patient_id}
+    closed = {
+        (lesion.patient_id, keyword(lesion.site))
+        for lesion in cases.closed_lesions(connection, patients)
+    }
+    returning = {
+        case.case_id
+        for case in new
+        if (case.context.patient_id, keyword(case.context.site or "")) in closed
+    }
+    return [replace(c, seen_before=True) if c.case_id in returning else c for c in changed]
 
 
 def _files_of(held: Iterable[Case]) -> set[str]:
@@ -197,8 +238,11 @@ def _problems(case: Case, details: Details, images: Sequence[CaseImage]) -> tupl
 def _event(old: Case, new: Case) -> cases.Event:
     """Holds the whole context, so that what a later revision replaces is not lost."""
     event = "reopened" if old.closed_at else "revised" if old.revision else "referred"
-    return cases.Event(
-        new.case_id,
-        event,
-        {"revision": new.revision, "images": len(new.images), **new.context.given},
-    )
+    fields = {
+        name: value.isoformat() if isinstance(value, date) else value
+        for name, value in new.context.given.items()
+    }
+    detail = {"revision": new.revision, "images": len(new.images), **fields}
+    if new.other_fields:
+        detail["other_fields"] = new.other_fields
+    return cases.Event(new.case_id, event, detail)

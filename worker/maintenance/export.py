@@ -6,27 +6,39 @@ It names no patient or case, and its images carry no metadata. They are still pa
 import csv
 import hmac
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from triage.errors import TableError, UnreadableImageError
 from triage.images.decoding import decode_to_fit
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS, Modality
 from triage.patterns import Pattern
-from triage.sites import region_of
+from triage.sites import Region, region_of
 from worker.db import audit, key_values, reviews
-from worker.db.audit import local_user
-from worker.db.database import Entry
+from worker.db.reviews import DiagnosedCase
 from worker.service import Service
 
-_COLUMNS = (
-    *("image_id", "image", "case_id", "group_id", "split", "source", "modality", "diagnosis"),
-    *("confirmed_by", "age", "sex", "site"),
-)
 _LONGER_SIDE = 1024
+_CASES_AT_ONCE = 200
 _SPLITS = ["train"] * 6 + ["val"] * 2 + ["test"] * 2
 _GRADES = {True: 3, False: 0, None: ""}
+
+
+class _ImageRow(NamedTuple):
+    image_id: str
+    image: str
+    case_id: str
+    group_id: str
+    split: str
+    source: str
+    modality: Modality
+    diagnosis: str
+    confirmed_by: str
+    age: int | None
+    sex: str | None
+    site: Region | None
 
 
 def export(service: Service, out: Path, split: str | None = None) -> tuple[int, int]:
@@ -35,61 +47,82 @@ def export(service: Service, out: Path, split: str | None = None) -> tuple[int, 
         raise TableError(f"{out} is not empty; name another folder")
     out.mkdir(mode=0o700, parents=True, exist_ok=True)
     (out / "images").mkdir(mode=0o700)
-    key = service.database.write(
-        partial(key_values.settle, name="export key", value=secrets.token_hex())
-    )
-    service.database.write(partial(audit.record, actor=local_user(), action="exported"))
+    database = service.database
+    key = database.write(partial(key_values.settle, name="export key", value=secrets.token_hex()))
+    database.write(partial(audit.record, actor=audit.local_user(), action="exported"))
 
-    def pseudonym(text: str) -> str:
-        return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()[:16]
-
-    images, patterns, case_count = [], [], 0
-    for case in _cases(service):
-        name = "c" + pseudonym(f"case {case['case_id']}")
-        group = "p" + pseudonym(f"patient {case['patient_id']}") if case["patient_id"] else name
-        written = list(_write_images(service, case, out / "images", name))
-        case_count += bool(written)
-        about = [name, group, split or _SPLITS[int(group[1:], 16) % len(_SPLITS)], "own"]
-        facts_known = [case["diagnosis"], "histopathology" if case["histology"] else "reader"]
-        facts_known += [case["age"], case["sex"], region_of(case["site"])]
-        images += [[i, f"images/{i}.jpg", *about, kind, *facts_known] for i, kind in written]
-        patterns += _pattern_rows(case, [i for i, kind in written if kind == Modality.DERMOSCOPIC])
-    for table, rows in (
-        ("patterns.csv", [["image_id", "labelled_by", *Pattern], *patterns]),
-        ("images.csv", [_COLUMNS, *images]),
-    ):
-        with (out / table).open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows(rows)
-    return case_count, len(images)
+    images: list[_ImageRow] = []
+    patterns: list[list[object]] = []
+    for diagnosed in _diagnosed_cases(service):
+        rows = list(_write_images(service, diagnosed, out, key, split))
+        images += rows
+        patterns += _pattern_rows(diagnosed, rows)
+    _write_table(out / "patterns.csv", ["image_id", "labelled_by", *Pattern], patterns)
+    _write_table(out / "images.csv", _ImageRow._fields, images)
+    return len({row.case_id for row in images}), len(images)
 
 
-def _cases(service: Service) -> Iterator[Entry]:
-    after = 0
-    while page := list(
-        service.database.read(partial(reviews.labelled_cases, after=after, limit=200))
-    ):
-        yield from page
-        after = page[-1]["arrival"]
+def _diagnosed_cases(service: Service) -> Iterator[DiagnosedCase]:
+    """Less those with several sites, since it is not known which lesion the diagnosis is of."""
+    read_page = partial(reviews.diagnosed_cases, limit=_CASES_AT_ONCE)
+    page = service.database.read(partial(read_page, after=0))
+    while page:
+        yield from (each for each in page if len(each.case.lesion_sites) <= 1)
+        page = service.database.read(partial(read_page, after=page[-1].arrival))
 
 
 def _write_images(
-    service: Service, case: Entry, folder: Path, name: str
-) -> Iterator[tuple[str, str]]:
-    """Those that are usable and of a known kind."""
-    pairs = zip(case["images"], case["image_notes"], strict=True)
-    for number, (image, note) in enumerate(pairs, start=1):
-        if image.digest and note["modality"] and not note["problem"]:
-            try:
-                picture = decode_to_fit(service.store.get_image(image.digest), _LONGER_SIDE)
-            except UnreadableImageError:
-                continue
-            picture.save(folder / f"{name}-{number}.jpg", quality=97, subsampling=0)
-            yield f"{name}-{number}", note["modality"]
+    service: Service, diagnosed: DiagnosedCase, out: Path, key: str, split: str | None
+) -> Iterator[_ImageRow]:
+    """The usable close-ups, less any that came after the reader's decision."""
+    case, context = diagnosed.case, diagnosed.case.context
+    name = "c" + _pseudonym(key, f"case {case.case_id}")
+    group = "p" + _pseudonym(key, f"patient {context.patient_id}") if context.patient_id else name
+    for number, (image, seen) in enumerate(case.images_with_findings(), start=1):
+        modality = image.modality or (seen.modality if seen else None)
+        is_unread = image.revision > (diagnosed.reviewed_revision or case.revision)
+        if not image.digest or not modality or modality not in CLOSE_UPS:
+            continue
+        if is_unread or (seen and seen.problem):
+            continue
+        try:
+            picture = decode_to_fit(service.store.get_image(image.digest), _LONGER_SIDE)
+        except UnreadableImageError:
+            continue
+        path = f"images/{name}-{number}.jpg"
+        picture.save(out / path, quality=97, subsampling=0)
+        yield _ImageRow(
+            image_id=f"{name}-{number}",
+            image=path,
+            case_id=name,
+            group_id=group,
+            split=split or _SPLITS[int(group[1:], 16) % len(_SPLITS)],
+            source="own",
+            modality=modality,
+            diagnosis=diagnosed.diagnosis,
+            confirmed_by="histopathology" if case.histology else "reader",
+            age=context.age,
+            sex=context.sex,
+            site=region_of(context.site),
+        )
 
 
-def _pattern_rows(case: Entry, image_ids: list[str]) -> list[list[object]]:
+def _pattern_rows(diagnosed: DiagnosedCase, images: Sequence[_ImageRow]) -> list[list[object]]:
     """A reader answers for the case. With several images, only "absent" is true of each."""
-    answers = case["patterns"] if case["reviewed_revision"] == case["revision"] else {}
-    answers = {p: seen for p, seen in answers.items() if not seen or len(image_ids) == 1}
+    image_ids = [row.image_id for row in images if row.modality is Modality.DERMOSCOPIC]
+    answers = {
+        pattern: present
+        for pattern, present in diagnosed.patterns.items()
+        if not present or len(image_ids) == 1
+    }
     grades = [_GRADES[answers.get(pattern)] for pattern in Pattern]
     return [[image_id, "readers", *grades] for image_id in image_ids if answers]
+
+
+def _pseudonym(key: str, text: str) -> str:
+    return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()[:16]
+
+
+def _write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header, *rows])

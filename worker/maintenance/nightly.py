@@ -22,20 +22,20 @@ _log = logging.getLogger(__name__)
 
 
 def start_schedule(settings: Settings, done: threading.Event) -> None:
-    """Runs in a thread of its own. It first applies the priority settings to the open cases."""
+    """Runs in a thread of its own. It also keeps open cases up with the clinical settings."""
 
     def tick_until_done() -> None:
         service = None
-        settings_applied = False
+        is_first_tick = True
         while not done.wait(_TICK_SECONDS if service else 1):
             try:
                 service = service or Service(settings)
-                if settings_applied:
-                    _report_unserved_jobs(service)
-                else:
-                    moves = reprioritise_open_cases(service)
+                moves = reprioritise_open_cases(service)
+                if moves or is_first_tick:
                     _log.info("cases_reprioritised", extra={"moved": len(moves)})
-                    settings_applied = True
+                if not is_first_tick:
+                    _report_unserved_jobs(service)
+                is_first_tick = False
                 run_if_due(service, datetime.now())
             except TriageError as error:
                 _log.error("schedule_postponed", extra={"cause": str(error)})
@@ -80,10 +80,9 @@ def _maintain_unless_done(service: Service, night: str) -> None:
     last_night = service.database.read(partial(key_values.get, name=LAST_NIGHT))
     if last_night and last_night >= night:
         return
-    moves = reprioritise_open_cases(service)
     erased = erase_expired(service, "retention")
     service.database.write(partial(key_values.advance, name=LAST_NIGHT, value=night))
-    _log.info("nightly_maintenance_done", extra={"moved": len(moves), "erased": erased})
+    _log.info("nightly_maintenance_done", extra={"erased": erased})
 
 
 def _report_unserved_jobs(service: Service) -> None:

@@ -13,9 +13,9 @@ from triage.cores import CORES
 from triage.errors import DeviceError
 from triage.findings import Findings
 from triage.images.quality import UNREADABLE_ADVICE, Flaw
-from worker.cases import CaseImage
+from worker.cases import LOST_FILE, CaseImage
 from worker.db import jobs
-from worker.errors import DatabaseError, StorageError
+from worker.errors import DatabaseError, LostFileError, StorageError
 from worker.queue.leases import renewing
 from worker.queue.results import record_assessments, record_delay, record_failure
 from worker.service import Service
@@ -44,7 +44,7 @@ def assess_batch(service: Service, assessor: Assessor, *, alone: bool = True) ->
         return 0
     if leased[0].attempts > MAX_ATTEMPTS:
         _log.error("case_given_up", extra={"attempts": MAX_ATTEMPTS})
-        database.write(partial(record_failure, job=leased[0], settings=settings))
+        database.write(partial(record_failure, job=leased[0]))
         return 1
 
     try:
@@ -76,7 +76,7 @@ def _assess(
 ) -> list[tuple[jobs.Job, Findings]]:
     def prepare(job: jobs.Job) -> list[PreparedImage] | None:
         try:
-            return [_prepare(service, assessor, image) for image in job.case.images]
+            return _prepare_case(service, assessor, job.case.images)
         except StorageError as error:
             _log.error("image_store_failed", extra={"cause": str(error)})
             return None
@@ -101,6 +101,24 @@ def _assess(
     return reused + list(zip(ready_jobs, findings, strict=True))
 
 
+def _prepare_case(
+    service: Service, assessor: Assessor, images: Sequence[CaseImage]
+) -> list[PreparedImage]:
+    """A lost file is left out if others are whole. If none is, the store may only be away."""
+    prepared, lost = [], []
+    for image in images:
+        try:
+            prepared.append(_prepare(service, assessor, image))
+        except LostFileError as error:
+            lost.append(error)
+            prepared.append(PreparedImage(image.modality, flaw=Flaw(LOST_FILE, "Send it again.")))
+    if lost and len(lost) == sum(bool(image.digest) for image in images):
+        raise lost[0]
+    for each in lost:
+        _log.error("stored_file_lost", extra={"cause": str(each)})
+    return prepared
+
+
 def _prepare(service: Service, assessor: Assessor, image: CaseImage) -> PreparedImage:
     if image.digest is None:
         return PreparedImage(image.modality, flaw=Flaw(image.problem or "", UNREADABLE_ADVICE))
@@ -112,7 +130,7 @@ def _commit(service: Service, results: Sequence[tuple[jobs.Job, Findings]]) -> i
     """Waits out a restart of the database, which would otherwise cost each case an attempt."""
     if not results:
         return 0
-    work = partial(record_assessments, results=results, settings=service.settings)
+    work = partial(record_assessments, results=results)
     for pause in _COMMIT_RETRY_SECONDS:
         try:
             return service.database.write(work)
@@ -124,7 +142,7 @@ def _commit(service: Service, results: Sequence[tuple[jobs.Job, Findings]]) -> i
 
 def _delay(service: Service, held: Sequence[jobs.Job], cause: str) -> None:
     delay = _backoff(min(job.delays for job in held))
-    service.database.write(lambda c: record_delay(c, held, delay, cause, service.settings))
+    service.database.write(lambda c: record_delay(c, held, delay, cause))
 
 
 def _backoff(failures: int) -> timedelta:

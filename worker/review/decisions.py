@@ -2,28 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
-from enum import StrEnum
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
-from triage.diagnoses import Diagnosis
+from triage.diagnoses import Diagnosis, Risk
 from triage.patterns import Pattern
-from worker.cases import Case, Place
+from triage.priority.risks import DANGER_WEIGHTS
+from triage.priority.wording import listed
+from worker.cases import Action, Case, StandingReview
+from worker.clinical_settings import load_policy
 from worker.db import audit, cases, claims, reviews
 from worker.db.database import now
 from worker.errors import ReviewError
 from worker.intake.fields import MAX_NOTE, storable
-from worker.placement import list_case
-from worker.review.closure import DEALT_WITH
-from worker.settings import Settings
-
-
-class Action(StrEnum):
-    BIOPSY = "biopsy"
-    CLINIC = "clinic"
-    RETAKE = "retake"
-    DISCHARGE = "discharge"
+from worker.placement import save_cases
+from worker.review.closure import dealt_with, missed_cancer
 
 
 @dataclass(frozen=True)
@@ -33,6 +27,8 @@ class Decision:
     reply: str = ""
     patterns: Mapping[Pattern, bool] = field(default_factory=dict)
     """Only those that the reader confirmed or corrected."""
+    covers_every_site: bool = False
+    """The reader's word that it does, which a case with several sites needs."""
 
 
 @dataclass(frozen=True)
@@ -44,55 +40,46 @@ class AsSeen:
     review_id: int | None = None
 
 
-def decide(
-    connection: Connection, seen: AsSeen, decision: Decision, reader: str, settings: Settings
-) -> None:
+def decide(connection: Connection, seen: AsSeen, decision: Decision, reader: str) -> None:
     """A second decision on the same revision corrects the first, and both are kept."""
-    case, at = _unchanged(connection, seen, reader), now(connection)
-    _check(decision, case)
-    assert case.place
-    earlier = reviews.load_review(connection, case.review_id)
-    standing = {
-        "priority": case.place.priority,
-        "model_version": case.assessment and case.assessment.model_version,
-        "bcc_rule": case.assessment and case.assessment.findings.bcc_rule,
-        "days_waited": (at - case.referred_at) / timedelta(days=1),
-        "on_time": at <= case.place.due_at,
-    }
-    if corrects := earlier and earlier["revision"] == case.revision and earlier["id"]:
-        assert earlier
-        standing = {name: earlier[name] for name in standing}
-    said = {
-        "diagnosis": decision.diagnosis,
-        "action": decision.action,
-        "reply": _text(decision.reply),
-    }
-    review_id = reviews.add_review(
-        connection,
-        {"case_id": case.case_id, "revision": case.revision, "at": at, "reader": reader}
-        | {"patterns": dict(decision.patterns), "corrects": corrects or None, **said, **standing},
+    case = _lock_unchanged(connection, seen, reader)
+    at = now(connection)
+    action = _checked_action(decision, case)
+    earlier = reviews.load_review(connection, case.review.id) if case.review else None
+    corrected = earlier if earlier and earlier.revision == case.revision else None
+    review = reviews.Review(
+        case_id=case.case_id,
+        revision=case.revision,
+        at=at,
+        reader=reader,
+        diagnosis=decision.diagnosis,
+        action=action,
+        reply=_text(decision.reply),
+        patterns=dict(decision.patterns),
+        corrects=case.review.id if case.review and corrected else None,
+        standing=corrected.standing if corrected else _standing(case, at),
     )
-    after: dict[str, object] = {**DEALT_WITH, "closed_at": case.closed_at or at}
-    if decision.action is Action.RETAKE:
-        place = _keep_open(connection, case, decision.diagnosis, settings)
-        # An urgent lesion cannot wait a week for a better picture.
-        wait = min(timedelta(settings.retake_days), settings.time_to_read(place.priority))
-        after |= {"closed_at": None, "retake_due_at": at + wait}
+    review_id = reviews.add_review(connection, review)
+
+    decided = replace(case, review=StandingReview(review_id, action, decision.diagnosis))
+    if action is Action.RETAKE:
+        _wait_for_retake(connection, replace(decided, opinion_for=None), decision.diagnosis, at)
     else:
-        after["suspicion"] = None
-    cases.change_case(connection, case.case_id, review_id=review_id, **after)
-    word = "corrected" if corrects else "reviewed"
-    cases.publish(connection, [cases.Event(case.case_id, word, said | {"by": reader})], at)
-    audit.record(connection, reader, f"{word}: {decision.action}", case.case_id)
+        save_cases(connection, [replace(dealt_with(decided, at), suspicion=None)])
+    claims.release_from_anyone(connection, case.case_id)
+
+    word = "corrected" if corrected else "reviewed"
+    said = {"diagnosis": review.diagnosis, "action": action, "reply": review.reply, "by": reader}
+    cases.publish(connection, [cases.Event(case.case_id, word, said)], at)
+    audit.record(connection, reader, f"{word}: {action}", case.case_id)
 
 
 def ask_second_opinion(
-    connection: Connection, seen: AsSeen, leaning: Decision, reader: str, settings: Settings
+    connection: Connection, seen: AsSeen, leaning: Decision, reader: str
 ) -> None:
-    """It is then offered to everyone else. The reply is the question to them."""
-    case = _unchanged(connection, seen, reader)
-    _keep_open(connection, case, leaning.diagnosis, settings)
-    cases.change_case(connection, case.case_id, opinion_for=reader, retake_due_at=None)
+    """The case is then offered to everyone else. The reply is the question to them."""
+    case = _lock_unchanged(connection, seen, reader)
+    _keep_open(connection, replace(case, opinion_for=reader, retake_due_at=None), leaning.diagnosis)
     claims.release(connection, case.case_id, reader)
     detail = {"note": _text(leaning.reply), "diagnosis": leaning.diagnosis, "by": reader}
     event = cases.Event(case.case_id, "second opinion asked", detail)
@@ -108,71 +95,92 @@ def skip(connection: Connection, case_id: str, reader: str) -> None:
 
 
 def add_histology(
-    connection: Connection,
-    case_id: str,
-    diagnosis: Diagnosis,
-    note: str,
-    reader: str,
-    settings: Settings,
+    connection: Connection, case_id: str, diagnosis: Diagnosis, note: str, reader: str
 ) -> None:
-    """A later result replaces an earlier one, and the history keeps both."""
-    case, at = cases.lock_case(connection, case_id), now(connection)
-    review = reviews.load_review(connection, case.review_id)
-    case = replace(case, histology=diagnosis)
-    acted_on = review and review["action"] in (Action.BIOPSY, Action.CLINIC)
-    if diagnosis.malignant and case.closed_at and not acted_on:
-        how = (
-            "discharged" if review and review["action"] == Action.DISCHARGE else "closed undecided"
-        )
-        case = replace(case, second_look=f"It was {how}, and histology found {diagnosis.label}.")
-    cases.update_cases(connection, [list_case(case, settings)])
+    """A later result replaces an earlier one, with its flag. The history keeps both."""
+    case = replace(cases.lock_case(connection, case_id), histology=diagnosis)
+    if case.closed_at or case.second_look:
+        case = replace(case, second_look=missed_cancer(case))
+    save_cases(connection, [case])
+
+    at = now(connection)
     detail = {"diagnosis": diagnosis, "note": _text(note), "by": reader}
-    cases.append_events(connection, [event := cases.Event(case_id, "histology", detail)], at)
+    event = cases.Event(case_id, "histology", detail)
+    cases.append_events(connection, [event], at)
     cases.publish(connection, [event], at)
     audit.record(connection, reader, "added histology", case_id)
 
 
-def _check(decision: Decision, case: Case) -> None:
+def _checked_action(decision: Decision, case: Case) -> Action:
     if decision.action is None:
         raise ReviewError("Choose an action.")
-    if decision.action is not Action.DISCHARGE:
-        return
-    if decision.diagnosis is None:
-        raise ReviewError("Choose a diagnosis before you discharge.")
-    if decision.diagnosis.malignant:
+    if decision.action is Action.DISCHARGE:
+        _check_discharge(decision.diagnosis, case)
+    sites = case.lesion_sites
+    if len(sites) > 1 and decision.action is not Action.RETAKE and not decision.covers_every_site:
         raise ReviewError(
-            f"You chose {decision.diagnosis.label} and discharge. Change one of them."
+            f"This case names several sites ({listed(sites)}), and a decision closes them all. "
+            "Confirm that yours covers each one."
         )
-    if case.histology and (found := Diagnosis(case.histology)).malignant:
-        raise ReviewError(f"Histology found {found.label}, so this cannot be a discharge.")
+    return decision.action
+
+
+def _check_discharge(diagnosis: Diagnosis | None, case: Case) -> None:
+    if diagnosis is None:
+        raise ReviewError("Choose a diagnosis before you discharge.")
+    if diagnosis.malignant:
+        raise ReviewError(f"You chose {diagnosis.label} and discharge. Change one of them.")
+    if case.histology and case.histology.malignant:
+        raise ReviewError(f"Histology found {case.histology.label}, so this cannot be a discharge.")
     if not any(image.digest for image in case.images):
         raise ReviewError("There is no image to discharge on. Ask for one, or see it in clinic.")
 
 
-def _keep_open(
-    connection: Connection, case: Case, diagnosis: Diagnosis | None, settings: Settings
-) -> Place:
-    """A cancer that the reader names raises it."""
-    suspicion = diagnosis if diagnosis and diagnosis.malignant else case.suspicion
-    listing = list_case(replace(case, closed_at=None, suspicion=suspicion), settings)
-    cases.update_cases(connection, [listing])
+def _standing(case: Case, at: datetime) -> reviews.Standing:
+    assert case.place
+    return reviews.Standing(
+        priority=case.place.priority,
+        model_version=case.assessment.model_version if case.assessment else None,
+        bcc_rule=case.findings.bcc_rule if case.findings else None,
+        days_waited=(at - case.waiting_since) / timedelta(days=1),
+        on_time=at <= case.place.due_at,
+    )
+
+
+def _wait_for_retake(
+    connection: Connection, case: Case, diagnosis: Diagnosis | None, at: datetime
+) -> None:
+    """The wait is set second, since its length follows the priority and any rise would end it."""
+    case = _keep_open(connection, case, diagnosis)
+    assert case.place
+    due_at = load_policy(connection).policy.retake_due(case.place.priority, at)
+    save_cases(connection, [replace(case, retake_due_at=due_at)])
+
+
+def _keep_open(connection: Connection, case: Case, diagnosis: Diagnosis | None) -> Case:
+    """Saves it, and returns it as saved. A cancer that the reader names raises it."""
+    named = [each for each in (case.suspicion, diagnosis) if each and each.malignant]
+    suspicion = max(named, key=lambda cancer: DANGER_WEIGHTS[Risk(cancer)], default=None)
+    (listing,) = save_cases(connection, [replace(case, closed_at=None, suspicion=suspicion)])
     if case.closed_at:
         cases.publish(connection, [cases.Event(case.case_id, "reopened", {})], now(connection))
-    return listing.place
+    return replace(listing.case, place=listing.place)
 
 
-def _unchanged(connection: Connection, seen: AsSeen, reader: str) -> Case:
+def _lock_unchanged(connection: Connection, seen: AsSeen, reader: str) -> Case:
     case = cases.lock_case(connection, seen.case_id)
     if case.revision != seen.revision:
         raise ReviewError("The referrer has sent something new. Look at it, then save again.")
-    if case.review_id != seen.review_id:
+    if (case.review.id if case.review else None) != seen.review_id:
         raise ReviewError("A decision was saved meanwhile. Saving again will correct it.")
-    if (holder := claims.holder(connection, case.case_id)) not in (None, reader):
+    holder = claims.holder(connection, case.case_id)
+    if holder not in (None, reader):
         raise ReviewError(f"{holder} is reading this case. Take it over if you need to.")
     return case
 
 
-def _text(text: str) -> str:
-    if len(text := storable(text).replace("\r\n", "\n").strip()) > MAX_NOTE:
+def _text(typed: str) -> str:
+    text = storable(typed).replace("\r\n", "\n").strip()
+    if len(text) > MAX_NOTE:
         raise ReviewError(f"The text is over {MAX_NOTE:,} characters.")
     return text

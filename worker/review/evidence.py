@@ -13,12 +13,11 @@ _LONGER_SIDE = 1024
 
 
 def write_evidence(service: Service, case_id: str, folder: Path) -> list[Path]:
-    """A PNG for each pattern found in each image, and for each photograph's outline."""
+    """A PNG for each image's outline, and for each pattern, sign and risk that it has a map of."""
     case = service.database.read(lambda c: load_cases(c, [case_id]))[case_id]
-    seen = case.assessment.findings.images if case.assessment else ()
     written = []
-    for number, (image, findings) in enumerate(zip(case.images, seen, strict=False), start=1):
-        if not (image.digest and (findings.evidence or findings.outline)):
+    for number, (image, findings) in enumerate(case.images_with_findings(), start=1):
+        if not (image.digest and findings and (findings.evidence or findings.outline)):
             continue
         picture = decode_to_fit(service.store.get_image(image.digest), _LONGER_SIDE)
         layers = {str(n): evidence_layer(findings, n, picture.size) for n in findings.evidence}

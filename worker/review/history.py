@@ -1,7 +1,9 @@
 """Reading a case's record: its current findings, and all that happened to it in words."""
 
+from collections.abc import Collection
 from datetime import datetime
 
+from triage.context import FIELDS
 from triage.diagnoses import Diagnosis
 from triage.findings import Findings, ImageFindings
 from worker.db.database import Entry
@@ -16,7 +18,20 @@ def current_findings(case: Entry) -> Findings | None:
 
 
 def current_images(case: Entry) -> tuple[ImageFindings, ...]:
-    return findings.images if (findings := current_findings(case)) else ()
+    findings = current_findings(case)
+    return findings.images if findings else ()
+
+
+def referral_fields(case: Entry, leave_out: Collection[str] = ()) -> list[tuple[str, str]]:
+    """A label and a text for each field that the referrer gave, ours first and then the others."""
+    given = {name: case[name] for name in FIELDS if name not in leave_out}
+    if not case["referrer_urgent"]:
+        given.pop("referrer_urgent", None)  # it is False whether or not anything was said
+    ours = [
+        (FIELDS[name].label, _shown(value)) for name, value in given.items() if value is not None
+    ]
+    others = case["other_fields"].items()
+    return ours + [(name.replace("_", " ").capitalize(), text) for name, text in others]
 
 
 def shown_assessments(case: Entry) -> list[Entry]:
@@ -46,4 +61,12 @@ def _event(word: str, detail: Entry) -> str:
     if "diagnosis" in shown:
         shown["diagnosis"] = Diagnosis(shown["diagnosis"]).label
     heading = f"{word} by {shown.pop('by')}" if "by" in shown else word
-    return "; ".join([heading, *(n if v is True else f"{n} {v}" for n, v in shown.items())])
+    others = shown.pop("other fields", {})
+    parts = [name if value is True else f"{name} {_shown(value)}" for name, value in shown.items()]
+    return "; ".join([heading, *parts, *(f"{name} {text}" for name, text in others.items())])
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -7,7 +7,7 @@ from functools import partial
 
 from worker.db import key_values
 from worker.db.database import Database
-from worker.errors import StorageError
+from worker.errors import LostFileError, StorageError
 from worker.storage.backends import open_backend
 
 _MARKER = "store-id"
@@ -45,9 +45,14 @@ class ImageStore:
         return digest
 
     def get_image(self, digest: str) -> bytes:
-        data = self.backend.read(_name(digest))
+        try:
+            data = self.backend.read(_name(digest))
+        except StorageError as error:
+            if isinstance(error.__cause__, FileNotFoundError):
+                raise LostFileError(str(error)) from error
+            raise
         if hashlib.sha256(data).hexdigest() != digest:
-            raise StorageError(f"{self.location}/{_name(digest)} has changed since it was stored")
+            raise LostFileError(f"{self.location}/{_name(digest)} has changed since it was stored")
         return data
 
     def has_images(self, digests: Collection[str]) -> bool:

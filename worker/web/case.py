@@ -13,15 +13,15 @@ from triage.diagnoses import Diagnosis
 from triage.explanation import POSSIBLE_BELOW
 from triage.patterns import Pattern
 from worker.accounts import Caller
-from worker.db import claims, worklist_pages
+from worker.cases import Action
+from worker.db import cases, claims, worklist_pages
 from worker.db.database import Entry
 from worker.db.worklist import read_case
-from worker.errors import ReviewError
+from worker.errors import ReviewError, UnknownCaseError
 from worker.review import decisions
-from worker.review.decisions import Action, AsSeen, Decision
-from worker.review.history import current_findings, timeline
+from worker.review.decisions import AsSeen, Decision
+from worker.review.history import referral_fields, timeline
 from worker.service import Service
-from worker.settings import Settings
 from worker.web.access import CurrentService, Form, Reader, case_url, on_the_record
 from worker.web.pictures import LINES
 from worker.web.responses import go_to, page
@@ -30,6 +30,7 @@ from worker.web.worklist import go_to_next
 router = APIRouter(prefix="/cases/{case_id:id}")
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
+_SHOWN_APART = ("patient_id", "age", "sex", "site", "note")
 _ANSWERS = {"present": True, "absent": False}
 
 
@@ -83,9 +84,7 @@ def histology(
         raise HTTPException(HTTPStatus.UNPROCESSABLE_ENTITY, "Choose what histology found.")
     note = form.get("note", "")
     service.database.write(
-        lambda c: decisions.add_histology(
-            c, case_id, diagnosis, note, reader.name, service.settings
-        )
+        lambda c: decisions.add_histology(c, case_id, diagnosis, note, reader.name)
     )
     return go_to(request, case_url(case_id), "The histology result was saved.")
 
@@ -113,7 +112,7 @@ def take_over(
 
 
 def _save(
-    review: Callable[[Connection, AsSeen, Decision, str, Settings], None],
+    review: Callable[[Connection, AsSeen, Decision, str], None],
     request: Request,
     service: Service,
     reader: Caller,
@@ -123,7 +122,7 @@ def _save(
     """If it is refused, the page that says why."""
     seen, decision = _as_seen(case_id, form), _decision(form)
     try:
-        service.database.write(lambda c: review(c, seen, decision, reader.name, service.settings))
+        service.database.write(lambda c: review(c, seen, decision, reader.name))
     except ReviewError as error:
         return _show(request, service, reader, case_id, typed=form, error=error)
     return None
@@ -148,6 +147,9 @@ def _show(
     """After an error, the form comes back as it was `typed`."""
     with service.database.reading() as connection:
         case = read_case(connection, case_id)
+        stored = cases.load_cases(connection, [case_id]).get(case_id)
+        if stored is None:
+            raise UnknownCaseError(case_id)
         row, *others = worklist_pages.read_rows(connection, case_id, case["patient_id"])
     on_the_record(service, reader, "saw the case", case_id)
     latest = case["reviews"][-1] if case["reviews"] else None
@@ -167,7 +169,10 @@ def _show(
         case=case,
         row=row,
         others=others,
-        findings=current_findings(case),
+        findings=stored.findings,
+        images=stored.images_with_findings(),
+        sites=stored.lesion_sites,
+        fields=referral_fields(case, leave_out=_SHOWN_APART),
         lines=LINES,
         possible_below=POSSIBLE_BELOW,
         timeline=timeline(case),
@@ -195,6 +200,7 @@ def _decision(form: Mapping[str, str]) -> Decision:
         diagnosis=_chosen(Diagnosis, form.get("diagnosis")),
         reply=form.get("reply", ""),
         patterns={p: _ANSWERS[form[p]] for p in Pattern if form.get(p) in _ANSWERS},
+        covers_every_site="every_site" in form,
     )
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from triage.diagnoses import Diagnosis, Risk
 from triage.patterns import Pattern
+from worker.cases import Action
 from worker.db.database import Entry
-from worker.review.decisions import Action
 from worker.review.history import timeline
 
 Resource = dict[str, Any]

@@ -4,16 +4,20 @@ import io
 import threading
 from functools import lru_cache, partial
 from http import HTTPStatus
+from itertools import cycle
 
 import numpy as np
 from fastapi import APIRouter, HTTPException, Response
 from PIL import Image
 
 from triage.colour.quantisation import paint, quantise
+from triage.diagnoses import Risk
 from triage.errors import UnreadableImageError
+from triage.findings import EvidenceFor
 from triage.images.decoding import decode_to_fit
 from triage.images.overlays import evidence_layer
 from triage.patterns import Pattern
+from triage.signs import Sign
 from worker.cases import Case, Status
 from worker.db import cases, models
 from worker.service import Service
@@ -21,14 +25,13 @@ from worker.web.access import CurrentService, Reader, on_the_record
 
 router = APIRouter(prefix="/cases/{case_id:id}/images/{number}")
 
-LINES = dict(
-    zip(
-        Pattern,
-        ("#00e5ff", "#ffea00", "#00ff7f", "#ffffff", "#ff00ff", "#b388ff", "#2962ff"),
-        strict=True,
-    )
+_NOT_OF_SKIN = (
+    *("#00e5ff", "#ffea00", "#00ff7f", "#ffffff", "#ff00ff", "#b388ff", "#2962ff"),
+    *("#aeea00", "#00897b", "#80d8ff", "#7c00ff", "#00c000", "#ff9100", "#a7ffeb"),
 )
-"""Colours that skin does not have."""
+_MAPPED: tuple[EvidenceFor, ...] = (*Pattern, *(sign for sign in Sign if sign.reliable), *Risk)
+LINES = dict(zip(_MAPPED, cycle(_NOT_OF_SKIN)))
+"""The colour of each evidence layer. A sign that is not reliable has no layer."""
 
 _THUMBNAIL, _LAYER, _FULL = 160, 800, 4096
 # The server has 40 threads, and an ordinary original takes 100 MB to decode.
@@ -61,17 +64,16 @@ def quantised(service: CurrentService, _: Reader, case_id: str, number: int) -> 
     return _encoded(Image.fromarray(paint(indices, palette)), "png", compress_level=1)
 
 
-@router.get("/evidence/{pattern}")
-def evidence(
-    service: CurrentService, _: Reader, case_id: str, number: int, pattern: Pattern
-) -> Response:
-    """A square, which the page stretches over the image."""
+@router.get("/evidence/{name}")
+def evidence(service: CurrentService, _: Reader, case_id: str, number: int, name: str) -> Response:
+    """For a pattern, sign or risk. It is a square, which the page stretches over the image."""
     case, _digest = _find(service, case_id, number)
-    for image in case.assessment.findings.images[number - 1 : number] if case.assessment else ():
-        if pattern in image.evidence:
-            layer = evidence_layer(image, pattern, (_LAYER // 2,) * 2, LINES[pattern])
-            return _encoded(layer, "png", compress_level=1)
-    raise HTTPException(HTTPStatus.NOT_FOUND, "That pattern was not found in this image.")
+    _image, findings = case.images_with_findings()[number - 1]
+    wanted = next((each for each in LINES if each == name), None)
+    if wanted is None or findings is None or wanted not in findings.evidence:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "That was not found in this image.")
+    layer = evidence_layer(findings, wanted, (_LAYER // 2,) * 2, LINES[wanted])
+    return _encoded(layer, "png", compress_level=1)
 
 
 def _find(service: Service, case_id: str, number: int) -> tuple[Case, str]:

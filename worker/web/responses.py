@@ -10,8 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from triage.diagnoses import Diagnosis, Risk
 from triage.features.wording import notable_in
 from triage.patterns import Pattern
-from triage.priority import Priority, percent
-from worker.review.decisions import Action
+from triage.priority import Priority, percent, suspects
+from triage.priority.wording import capitalised
+from worker.cases import Action
 from worker.web.access import case_url, csrf_token
 
 
@@ -31,12 +32,13 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals |= {kind.__name__: kind for kind in (Action, Diagnosis, Pattern, Priority, Risk)}
+_templates.globals["suspects"] = suspects
 _templates.filters |= {
     "case_url": case_url,
     "local": lambda moment: f"{moment.astimezone():%d %b %Y, %H:%M}".lstrip("0"),
     "notable": notable_in,
     "percent": percent,
-    "sentence": lambda text: text[:1].upper() + text[1:],
+    "sentence": capitalised,
     "span": _span,
 }
 

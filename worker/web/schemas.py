@@ -3,16 +3,17 @@
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
+from triage.context import FIELD_TYPES, FIELDS
 from triage.diagnoses import Diagnosis, Risk
 from triage.modality import Modality
 from triage.patterns import Pattern
 from triage.priority import Priority
-from worker.cases import Status
+from triage.signs import Sign
+from worker.cases import Action, Status
 from worker.intake.fields import MAX_NOTE
 from worker.intake.submission import Outcome
-from worker.review.decisions import Action
 
 
 class Failure(BaseModel):
@@ -29,9 +30,14 @@ class Received(BaseModel):
     problems: list[str]
 
 
-class PatternFound(BaseModel):
+class Presence(BaseModel):
     probability: float
     present: bool
+
+
+class Likelihood(BaseModel):
+    diagnosis: Diagnosis
+    probability: float
 
 
 class ImageNote(BaseModel):
@@ -39,16 +45,23 @@ class ImageNote(BaseModel):
     modality: Modality | None
     problem: str | None
     advice: str | None
+    sent_at: datetime | None = None
 
 
-class Listed(BaseModel):
+_fields: dict[str, Any] = {name: (kind, ...) for name, kind in FIELD_TYPES.items()}
+ReferralFields = create_model("ReferralFields", **_fields)
+
+
+class Listed(ReferralFields):  # type: ignore[valid-type,misc]
     rank: int | None = Field(description="Null once the case is closed.")
     case_id: str
     status: Status
     priority: Priority
     due_at: datetime
     bcc_rule: bool | None
-    patterns: dict[Pattern, PatternFound] | None
+    patterns: dict[Pattern, Presence] | None
+    signs: dict[Sign, Presence] | None
+    differential: list[Likelihood] | None = Field(description="The likeliest diagnosis first.")
     risk: dict[Risk, float] | None
     images: list[ImageNote]
     explanation: str
@@ -57,12 +70,8 @@ class Listed(BaseModel):
     problems: dict[str, str]
     revision: int
     referred_at: datetime
-    patient_id: str | None
-    age: int | None
-    sex: str | None
-    site: str | None
-    note: str | None
-    referrer_urgent: bool
+    referred_again_at: datetime | None
+    other_fields: dict[str, str]
     retake_due_at: datetime | None
 
 
@@ -120,14 +129,9 @@ def _files(description: str) -> dict[str, object]:
 
 _REFERRAL_FIELDS = {
     "case_id": "One lesion of one patient. Send it before the files.",
-    "patient_id": "A known case id with another patient id is a conflict.",
-    "age": "In years, or such as `6 months`.",
-    "sex": "female, male or other.",
-    "site": "In the referrer's own words.",
-    "note": "Shown to the reader.",
-    "referrer_urgent": "yes or no.",
+    **{name: about.description for name, about in FIELDS.items()},
     "referred_at": "An ISO date or time. By default, now.",
-    "modality": "dermoscopic or clinical: one for all `image` files, or one for each.",
+    "modality": "dermoscopic, clinical or overview: one for all `image` files, or one for each.",
 }
 _REFERRAL = {
     "type": "object",
@@ -138,7 +142,8 @@ _REFERRAL = {
         },
         "dermoscopic": _files("Images from a dermatoscope."),
         "clinical": _files("Images from an ordinary camera."),
-        "image": _files("Images of either kind. Without `modality`, the model decides."),
+        "overview": _files("Images that show where the lesion is. They are not assessed."),
+        "image": _files("Images of any kind. Without `modality`, the model decides."),
         "mask": _files("The lesion in white, for the image sent just before it."),
     },
 }

@@ -13,10 +13,11 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from triage.images.limits import MAX_BYTES, OVER_THE_BYTE_LIMIT
 from worker.cases import MAX_IMAGES
 from worker.errors import ReferralError
-from worker.intake.fields import CONTEXT_FIELDS, MAX_NOTE, read_modality, storable
-from worker.intake.manifest import column_for
+from worker.intake.fields import MAX_NOTE, REFERRAL_FIELDS, field_for, storable
 from worker.intake.referrals import Attachment, Referral
+from worker.intake.values import read_modality
 
+_MOST_NAMED = 10
 _SLACK = 1_000_000
 MAX_UPLOAD = MAX_IMAGES * (MAX_BYTES + _SLACK)
 CUT_OFF = f"An image was {OVER_THE_BYTE_LIMIT}, so it and all that followed it were not received."
@@ -62,32 +63,41 @@ def _referral(form: FormData) -> Referral:
     said: dict[str, list[str]] = {}
     for name, value in form.multi_items():
         if not isinstance(value, UploadFile):
-            said.setdefault(column_for(name), []).append(value)
+            said.setdefault(field_for(name), []).append(value)
         elif not (value.filename or value.size):
             continue  # a form's file box that was left empty
-        elif column_for(name) == "mask" and attachments:
+        elif field_for(name) == "mask" and attachments:
             attachments[-1] = replace(attachments[-1], mask=value.file)
         else:
             attachments.append(Attachment(value.file, read_modality(name), value.filename))
-    if len(case_ids := set(said.pop("case_id", [""]))) > 1:
+    case_ids = set(said.pop("case_id", [""]))
+    if len(case_ids) > 1:
         raise ReferralError("it names more than one case; send each by itself")
 
     problems = []
     kinds = said.pop("modality", [])
-    if len(kinds := kinds * len(attachments) if len(kinds) == 1 else kinds) == len(attachments):
+    if len(kinds) == 1:
+        kinds *= len(attachments)
+    if len(kinds) == len(attachments):
         attachments = [
             replace(each, modality=each.modality or kind)
             for each, kind in zip(attachments, kinds, strict=True)
         ]
     elif kinds:
         problems.append("There was not one modality for each image, so the model decided.")
-    for name in [name for name in said if name not in CONTEXT_FIELDS][:10]:
-        text = storable(f"{name[:40]} ({'; '.join(said[name])[:MAX_NOTE]})")
-        is_an_image = read_modality(name) or name in ("image", "mask")
-        problems.append(
-            f"The field {text} {'was not a file' if is_an_image else 'is not one of ours'}."
-        )
-    rows = [{name: text} for name in CONTEXT_FIELDS for text in said.get(name, [])]
+
+    unknown = {name: "; ".join(said[name]) for name in said if name not in REFERRAL_FIELDS}
+    problems += [_unknown_field(name, text) for name, text in list(unknown.items())[:_MOST_NAMED]]
     return Referral(
-        case_ids.pop(), attachments, rows, problems={"row": " ".join(problems)} if problems else {}
+        case_id=case_ids.pop(),
+        attachments=attachments,
+        rows=[{name: text} for name in REFERRAL_FIELDS for text in said.get(name, [])],
+        problems={"row": " ".join(problems)} if problems else {},
+        other_fields=unknown,
     )
+
+
+def _unknown_field(name: str, text: str) -> str:
+    is_for_a_file = read_modality(name) or name in ("image", "mask")
+    fault = "was not a file" if is_for_a_file else "is not one of ours"
+    return storable(f"The field {name[:40]} ({text[:MAX_NOTE]}) {fault}.")

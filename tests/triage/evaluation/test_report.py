@@ -41,7 +41,10 @@ def test_the_clinic_reads_melanomas_sooner_in_our_order_than_by_the_rule(folder,
     assert result.exit_code == 0, result.output
     assert "BCC 0 of 18" in result.stdout
     report = json.loads((tmp_path / "report" / "report.json").read_text())
-    days = {o: d["melanoma"]["mean"] for o, d in report["clinics"]["<b>clinic</b>"]["days"].items()}
+    days = {
+        o: d["melanoma"]["mean"]
+        for o, d in report["capacity"]["simulations"]["<b>clinic</b>"]["days"].items()
+    }
     assert days["perfect"] <= days["ours"] < days["the BCC rule alone"]
 
 

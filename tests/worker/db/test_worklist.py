@@ -1,13 +1,8 @@
 from datetime import UTC, datetime, timedelta
 
-from hypothesis import given
-from hypothesis import strategies as st
 from sqlalchemy import text
 
 from tests.builders import assess, findings, listed, no_findings
-from triage.priority import Priority
-from worker.cases import Place
-from worker.placement import never_lower
 
 
 def test_the_order_of_the_list(client):
@@ -17,8 +12,11 @@ def test_the_order_of_the_list(client):
         "urgent, danger unknown": (0, no_findings()),
         "urgent, melanoma": (0, findings(melanoma=0.7)),
         "urgent, scc": (1, findings(scc=0.7)),
-        "routine, long overdue": (40, findings()),
+        "urgent, only marked": (0, findings()),
+        "urgent, scc not ruled out": (1, findings(scc=0.2)),
+        "routine, overdue by more than any head start": (125, findings()),
         "soon, just overdue": (8, findings(bcc=0.9)),
+        "routine, long overdue": (40, findings()),
         "unassessed": (0, no_findings()),
         "soon, likely": (0, findings(bcc=0.9)),
         "soon, less likely": (6.99, findings(bcc=0.3)),
@@ -27,7 +25,8 @@ def test_the_order_of_the_list(client):
     }
     for case_id, (days, _) in sorted(in_order.items()):
         referred_at = datetime.now(UTC) - timedelta(days=days)
-        client.submit(case_id, b"x", referred_at=referred_at, referrer_urgent="unknown" in case_id)
+        marked = "unknown" in case_id or "marked" in case_id
+        client.submit(case_id, b"x", referred_at=referred_at, referrer_urgent=marked)
     assess(client, **{case_id: found for case_id, (_, found) in in_order.items()})
     assert listed(client) == list(in_order)
     assert [entry["rank"] for entry in client.worklist(limit=3)] == [1, 2, 3]
@@ -81,13 +80,3 @@ def test_a_high_risk_site_named_later_raises_a_bcc_at_intake(client):
     assess(client, A=findings(bcc=0.9))
     client.submit("A", [], site="nose")
     assert client.case("A")["priority"] == "urgent"
-
-
-places = st.builds(Place, st.sampled_from(Priority), st.just(""), st.floats(0, 1), st.datetimes())
-
-
-@given(places, places)
-def test_an_assessed_case_takes_the_more_pressing_of_everything(old, new):
-    kept = never_lower(old, new)
-    assert kept.priority.order == min(old.priority.order, new.priority.order)
-    assert kept.danger == max(old.danger, new.danger)

@@ -1,13 +1,14 @@
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from worker.intake.dates import order_shown_by, read_date
-from worker.intake.fields import CONTEXT_FIELDS, read_details
+from worker.intake.fields import REFERRAL_FIELDS, read_details
 from worker.intake.referrals import Attachment, Referral
 
+BORN = date(1970, 5, 21)
 NOW = datetime(2027, 3, 20, 12, tzinfo=UTC)
 
 
@@ -24,6 +25,19 @@ def details(*rows, attachments=()):
         ("sex", ["F", "female", "Woman"], "female"),
         ("referrer_urgent", ["yes", "Y", "TRUE", "1", "1.0", "x", "Urgent"], True),
         ("referrer_urgent", ["", "no", "FALSE", "0", "-", "not urgent"], False),
+        ("age", ["18m", "18 m", "018M", "18 months"], 1),
+        ("referrer_urgent", ["2WW", "Two-week wait", "USC", "Urgent (2ww)", "Ja", "S\u00ed"], True),
+        ("referrer_urgent", ["nein", "Normal", "Routine, 18 weeks", "non-urgent", "low"], False),
+        ("seven_point_score", ["4", "4.0", "4/9", "4 points"], 4),
+        (
+            "size_mm",
+            ["22", "22mm", "2,2 cm", "8 x 22", "2.2 \u00d7 1 cm", "8mm x 2.2cm", ">22"],
+            22,
+        ),
+        ("growing", ["yes", "Y", "True", "1", "x", "Yes, doubled in six weeks"], True),
+        ("growing", ["no", "N", "False", "0", "No change"], False),
+        ("growing", ["", "-", "unknown", "UNK", "not sure"], None),
+        ("date_of_birth", ["1970-05-21", "21/05/1970", "5/21/70", "21 May 70", "25709"], BORN),
         ("patient_id", ["007"], "007"),
         ("patient_id", ["unknown", "n/a"], None),
     ],
@@ -43,6 +57,13 @@ def test_fields_are_read_as_people_type_them(field, texts, value):
         ("sex", "nose", None),
         ("referrer_urgent", "asap", True),
         ("referrer_urgent", "\u2713", True),
+        ("referrer_urgent", "routine but ?melanoma", True),
+        ("age", "18M", 1),
+        ("immunosuppressed", "kidney transplant", True),
+        ("seven_point_score", "12", None),
+        ("size_mm", "1 inch", None),
+        ("date_of_birth", "2031-01-01", None),
+        ("date_of_birth", "01/02/1970", date(1970, 2, 1)),
         ("note", "a" * 20_001, "a" * 20_000),
     ],
     ids=lambda value: str(value)[:15],
@@ -104,7 +125,7 @@ def test_a_date_that_cannot_be_right_never_postpones_a_case(text):
     assert repr(text) in problem
 
 
-@given(st.fixed_dictionaries(dict.fromkeys(CONTEXT_FIELDS, st.text() | st.text("0129/-.:T+ \0"))))
+@given(st.fixed_dictionaries(dict.fromkeys(REFERRAL_FIELDS, st.text() | st.text("0129/-.:T+ \0"))))
 def test_any_text_gives_details_that_can_be_stored(row):
     read = details(row)
     assert read.referred_at <= NOW

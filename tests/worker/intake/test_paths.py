@@ -80,9 +80,7 @@ def test_headings_are_read_as_people_write_them(tmp_path):
     write(tmp_path, {"m.csv": f"{header}\nA,1.jpg,2.jpg,Y,nose,P\n"})
     (referral,), _ = read(tmp_path / "m.csv")
     assert [attachment.name for attachment in referral.attachments] == ["1.jpg", "2.jpg"]
-    assert {"referrer_urgent": "Y", "site": "nose", "patient_id": "P"}.items() <= referral.rows[
-        0
-    ].items()
+    assert referral.rows == [{"referrer_urgent": "Y"}, {"site": "nose"}, {"patient_id": "P"}]
 
 
 def test_images_beside_a_broken_manifest_wait_for_it(tmp_path):

@@ -48,7 +48,7 @@ def test_news_makes_a_revision_keeps_the_referral_time_and_reopens(client, news)
     assert client.submit("A", **news, referred_at=datetime.now(UTC)).outcome == "revised"
     case = client.case("A")
     assert (case["rank"], case["revision"], case["age"]) == (1, 2, 70)
-    assert case["referred_at"] == referred_at
+    assert case["referred_at"] == referred_at < case["referred_again_at"]
     assert [event["event"] for event in case["history"]] == ["referred", "closed", "reopened"]
     assert [job.case.revision for job in lease_jobs(client)] == [2]
 

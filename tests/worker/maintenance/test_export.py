@@ -17,7 +17,7 @@ def test_reviewed_cases_become_a_labelled_folder_with_only_what_readers_said(tmp
         decide(client, "SECRET1", "biopsy", "bcc", patterns=answers)
         decide(client, "SECRET2", "biopsy", "bcc", patterns=answers)
         client.service.database.write(
-            lambda c: add_histology(c, "SECRET2", Diagnosis.SCC, "", "ada", client.service.settings)
+            lambda c: add_histology(c, "SECRET2", Diagnosis.SCC, "", "ada")
         )
     assert "2 cases with 3 images" in invoke("export", tmp_path / "out").stderr
 

@@ -1,10 +1,12 @@
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
 from tests.builders import count, give_role, jpeg, lease_jobs
 from triage.errors import DeviceError
 from worker import logs
+from worker.cases import LOST_FILE
 from worker.errors import DatabaseError
 from worker.queue import batches
 
@@ -109,3 +111,21 @@ def test_results_outlast_a_short_loss_of_the_database(client, drain, monkeypatch
     monkeypatch.setattr(batches, "record_assessments", lose_the_first)
     client.submit("A", jpeg())
     assert (drain(), len(calls)) == ({"A": "assessed"}, 2)
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda file: file.write_bytes(b"rot")])
+def test_a_lost_file_does_not_hold_up_a_good_one_and_counts_once_it_is_sent_again(
+    client, drain, tmp_path, harm
+):
+    client.submit("A", jpeg())
+    (stored,) = (tmp_path / "data" / "images").glob("*/*")
+    harm(stored)
+    client.submit("A", jpeg(seed=1))
+    assert drain() == {"A": "assessed"}
+    case = client.case("A")
+    assert [image["problem"] for image in case["images"]] == [LOST_FILE, None]
+    assert case["priority"] != "routine"
+
+    assert client.submit("A", jpeg()).outcome == "revised"
+    drain()
+    assert [image["problem"] for image in client.case("A")["images"]] == [None, None]

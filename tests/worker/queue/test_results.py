@@ -51,7 +51,7 @@ def test_reprocessing_never_undoes_a_review_and_flags_what_looks_worse(client):
         decide(client, case_id, "discharge", "nevus")
     give_role(client, "new")
     queue(client)
-    assess(client, A=findings(melanoma=0.6), B=findings(melanoma=0.1))
+    assess(client, A=findings(melanoma=0.6), B=findings(melanoma=0.09))
     assert (client.worklist(), len(client.case("A")["reviews"])) == ([], 1)
     (flagged,) = client.second_looks()
     assert flagged["case_id"] == "A"

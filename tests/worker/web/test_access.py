@@ -16,7 +16,7 @@ EVERY_ROUTE = [
 
 
 def filled(path):
-    return path.format(case_id="SECRET", number=1, pattern="ulceration")
+    return path.format(case_id="SECRET", number=1, name="ulceration")
 
 
 def may(role, method, path):

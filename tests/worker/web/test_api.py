@@ -5,6 +5,7 @@ from fhir.resources.R4B.diagnosticreport import DiagnosticReport
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.builders import assess, count, decide, findings, jpeg, lease_jobs
+from triage.context import FIELDS
 from worker.db import cases
 from worker.db.database import now
 from worker.web import uploads
@@ -171,3 +172,19 @@ def test_metrics_show_the_queue_and_the_priority_mix(client, portal):
     assert (
         values[("triage_oldest_waiting_seconds",)] > 0 < values[("triage_assessments_per_second",)]
     )
+
+
+def test_every_referral_field_is_taken_described_and_given_back(portal):
+    files = [("dermoscopic", ("a.jpg", jpeg())), ("overview", ("b.jpg", jpeg(seed=1)))]
+    sent = {"Priority": "2WW", "DOB": "1950-05-21", "size_mm": "1 cm", "ward": "7"}
+    send(portal, files=files, **sent)
+    case = portal.get("/api/cases/A").json()
+    assert (case["priority"], case["date_of_birth"], case["size_mm"]) == (
+        "urgent",
+        "1950-05-21",
+        10,
+    )
+    assert (case["other_fields"], case["images"][1]["modality"]) == ({"ward": "7"}, "overview")
+    body = portal.get("/openapi.json").json()["paths"]["/api/cases"]["post"]["requestBody"]
+    described = body["content"]["multipart/form-data"]["schema"]["properties"]
+    assert FIELDS.keys() <= case.keys() & described.keys()

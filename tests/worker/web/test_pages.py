@@ -6,11 +6,12 @@ from datetime import timedelta
 import pytest
 from PIL import Image
 
-from tests.builders import assess, decide, encode, execute, findings, jpeg, listed
+from tests.builders import assess, decide, encode, execute, findings, jpeg, listed, with_signs
 from tests.triage.images.forms import dicom
 from triage.diagnoses import Diagnosis
+from triage.findings import ImageFindings
 from triage.images.drawings import draw_lesion
-from worker.client import Referral
+from worker.client import Attachment, Referral
 from worker.errors import ReviewError
 
 LONG_AGO = "'2020-01-01 00:00:00'"
@@ -98,7 +99,7 @@ def test_a_retake_waits_in_view_until_its_image_comes_or_its_deadline_passes(
     decide(client, "A", "retake")
     waiting = client.case("A")
     assert waiting["retake_due_at"] - waiting["reviews"][0]["at"] == timedelta(days=2)
-    assert (listed(client), next_case(ada)) == (["B", "C", "A"], "B")
+    assert (listed(client), next_case(ada)) == (["A", "B", "C"], "B")
     client.submit("A", [], note="The patient comes on Monday.")
     assert rows(ada.get("/?view=retake")) == ["A"]
     execute(client, f"UPDATE cases SET retake_due_at = {LONG_AGO} WHERE case_id = 'A'")
@@ -172,3 +173,43 @@ def test_images_reach_the_browser_upright_and_without_their_metadata(client, vis
 def test_every_diagnosis_can_be_chosen(three, visitor):
     page = visitor("ada").get("/cases/A").text
     assert set(re.findall('name="diagnosis" value="(.+?)"', page)) == set(Diagnosis)
+
+
+def test_the_case_page_shows_the_history_the_signs_and_their_evidence(client, visitor):
+    fields = {"size_mm": "2 cm", "growing": "no", "referrer": "Dr Example"}
+    referral = Referral("A", [Attachment(jpeg())], [fields], other_fields={"clinic": "<North>"})
+    list(client.submit_many([referral]))
+    maps = dict.fromkeys(["blue_white_veil", "atypical_vessels", "melanoma"], ((0, 255), (0, 0)))
+    more = {
+        "images": (ImageFindings(modality="dermoscopic", evidence=maps),),
+        "diagnoses": {Diagnosis.NEVUS: 0.3, Diagnosis.MELANOMA: 0.7},
+    }
+    found = with_signs(findings(melanoma=0.7), blue_white_veil=0.9, atypical_vessels=0.9)
+    assess(client, A=found.model_copy(update=more))
+
+    ada = visitor("ada")
+    page = ada.get("/cases/A").text
+    text = html.unescape(" ".join(re.sub("<.*?>", " ", page).split()))
+    assert "Referrer Dr Example Size in mm 20 Growing no Clinic <North>" in text
+    assert "Melanoma 70% Nevus 30%" in text
+    assert "Blue-white veil seen 90%" in text
+    assert "vessels" not in page
+    layers = re.findall('data-src="(.*?/evidence/.*?)"', page)
+    assert sorted(layer.rpartition("/")[2] for layer in layers) == ["blue_white_veil", "melanoma"]
+    assert [ada.get(layer).status_code for layer in layers] == [200, 200]
+
+    case = visitor("bob", token=True).get("/api/cases/A").json()
+    assert case["signs"]["blue_white_veil"] == {"probability": 0.9, "present": True}
+    assert case["differential"][0] == {"diagnosis": "melanoma", "probability": 0.7}
+
+
+def test_old_and_new_images_are_dated_and_several_sites_need_a_tick(client, visitor):
+    client.submit("A", jpeg(), site="back", referred_at="2026-03-04")
+    client.close_case("A")
+    client.submit("A", jpeg(seed=1), site="nose")
+    ada = visitor("ada")
+    old, new = re.findall("(?s)<figcaption>(.*?)</figcaption>", ada.get("/cases/A").text)
+    assert ("back, sent 4 Mar 2026" in old, "New." in old, "New." in new) == (True, False, True)
+    form = {"revision": 2, "action": "biopsy"}
+    assert ada.send_form("/cases/A/decision", **form).status_code == 409
+    assert ada.send_form("/cases/A/decision", **form, every_site="on").status_code == 303
