@@ -27,7 +27,7 @@ from worker.errors import ReviewError
 from worker.maintenance.reprioritisation import reprioritise_open_cases
 
 URGENT, SOON = Priority.URGENT, Priority.SOON
-DIAGNOSES = st.sampled_from(["nevus", "bcc", "melanoma", "scc_in_situ"])
+DIAGNOSES = st.sampled_from(["bcc", "melanoma", "nevus", "scc_in_situ"])
 FIELDS = st.sampled_from(
     [
         *({"site": site} for site in ("nose", "back", "scalp")),
@@ -240,5 +240,5 @@ class OneCase(RuleBasedStateMachine):
 
 def test_the_guarantees_hold_whatever_happens_to_a_case(client):
     is_sqlite = client.service.database.is_sqlite
-    chosen = settings(max_examples=40 if is_sqlite else 5, stateful_step_count=25)
+    chosen = settings(max_examples=120 if is_sqlite else 10, stateful_step_count=12)
     run_state_machine_as_test(lambda: OneCase(client), settings=chosen)

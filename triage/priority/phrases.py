@@ -26,12 +26,13 @@ _URGENCY = r"urgen(t|tly|cy|te|cia)|dringend|asap|emergency|expedited?|as soon a
 _CANCER_NAMES = (
     (Risk.MALIGNANT, _words(r"non melanoma( skin cancer)?|nmsc")),
     (Risk.SCC_IN_SITU, _words(rf"({_SCC})[\W_]{{0,3}}in situ|in situ ({_SCC})|sccis|bowens?|iec")),
-    (Risk.MELANOMA, _words(rf"(malignant )?({_MELANOMA})|(?<!\d\s)mm|lm|mel")),
+    (Risk.MELANOMA, _words(rf"(malignant )?({_MELANOMA})|mm|lm|mel")),
     (Risk.SCC, _words(rf"{_SCC}|ka")),
     (Risk.BCC, _words(r"[sn]?bccs?|basal cell( carcinoma)?|basaliom\w?|basocel+ular|rodent ulcer")),
     (Risk.OTHER_MALIGNANT, _words(r"merkel|mcc|\w{0,30}sarcoma|lymphoma|other malignant")),
     (Risk.MALIGNANT, _words(r"cancer|carcinoma|malignan(t|cy)")),
 )
+_MILLIMETRES = re.compile(r"\d[\s-]{0,3}mm", re.IGNORECASE)
 _PATHWAY = _words(_CANCER_PATHWAY)
 _ALARMING = _words(rf"{_URGENCY}|{_CANCER_PATHWAY}|{_MELANOMA}|{_SCC}|(?<=\?)mm|(?<=\?\s)mm")
 _DENIED = _words(rf"(not|non|no) (an? )?({_URGENCY}|{_CANCER_PATHWAY})|non melanoma")
@@ -39,6 +40,7 @@ _DENIED = _words(rf"(not|non|no) (an? )?({_URGENCY}|{_CANCER_PATHWAY})|non melan
 
 def cancers_named(diagnosis: str) -> list[Risk]:
     """The cancers in a suspected diagnosis, such as "?BCC, exclude melanoma"."""
+    diagnosis = _MILLIMETRES.sub(" ", diagnosis)  # so that any "MM" left is malignant melanoma
     named = []
     for cancer, names in _CANCER_NAMES:
         diagnosis, count = names.subn(" ", diagnosis)

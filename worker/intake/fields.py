@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from triage.context import FIELDS, Context, Kind, read_sex
 from triage.csv_tables import is_given, keyword
@@ -162,7 +163,7 @@ def _read_field(name: str, texts: Sequence[str], referral: Referral, now: dateti
         Kind.MILLIMETRES: _Reader(values.read_millimetres, max),
         Kind.BIRTH_DATE: _Reader(partial(read_birth_date, order=referral.date_order, now=now), max),
     }[kind]
-    results = {text: reader.read(text[:MAX_FIELD]) for text in texts}
+    results = {text: reader.read(normalize("NFKC", text[:MAX_FIELD])) for text in texts}
     guesses = {text: result for text, result in results.items() if isinstance(result, Guess)}
     nonsense = [text for text, result in results.items() if result is None]
     clear = [results[text] for text in texts if text not in guesses and text not in nonsense]

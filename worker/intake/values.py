@@ -11,7 +11,7 @@ from triage.priority.phrases import alarming_words, names_a_cancer_pathway
 
 _Value = TypeVar("_Value")
 
-_NUMBER = r"\d{1,4}(?:[.,]\d+)?"
+_NUMBER = r"\d{1,4}(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
 _AGE = re.compile(r"(?P<under>< ?)?(?P<number>\d{1,3}(?:[.,]\d+)?) ?(?P<unit>[a-z/]*)(?: old)?")
 _UNITS_IN_A_YEAR = {
     **dict.fromkeys(["", "y", "yo", "y/o", "yr", "year", "f"], 1),

@@ -9,7 +9,7 @@ from triage.priority.phrases import alarming_words, cancers_named
         (["melanoma", "?MM", "Lentigo maligna", "malignant melanoma", "melonoma"], ["melanoma"]),
         (["SCC", "squamous cell carcinoma", "Keratoacanthoma", "cSCC"], ["scc"]),
         (["scc_in_situ", "Bowen's disease", "SCC (in situ)"], ["scc_in_situ"]),
-        (["bcc", "Basal-cell carcinoma", "BCC, 12 mm", "BCC 12mm"], ["bcc"]),
+        (["bcc", "Basal-cell carcinoma", "BCC, 12 mm", "12-mm BCC"], ["bcc"]),
         (["?BCC, exclude melanoma"], ["melanoma", "bcc"]),
         (["Merkel", "other_malignant"], ["other_malignant"]),
         (["non-melanoma skin cancer", "malignant"], ["malignant"]),

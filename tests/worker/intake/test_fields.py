@@ -34,6 +34,7 @@ def details(*rows, attachments=()):
             ["22", "22mm", "2,2 cm", "8 x 22", "2.2 \u00d7 1 cm", "8mm x 2.2cm", ">22"],
             22,
         ),
+        ("size_mm", ["1.25E+01", "\uff11\uff12\uff0e\uff15", "12,5\u00a0mm"], 12.5),
         ("growing", ["yes", "Y", "True", "1", "x", "Yes, doubled in six weeks"], True),
         ("growing", ["no", "N", "False", "0", "No change"], False),
         ("growing", ["", "-", "unknown", "UNK", "not sure"], None),
