@@ -166,7 +166,9 @@ class Case:
         A site that only repeats another in fewer words, as "nose" does "left nose", is left out.
         """
         texts = [self.context.site, *(image.site for image in self.images)]
-        sites = [site for text in texts if text for site in text.split("; ")]
+        sites = list(dict.fromkeys(site for text in texts if text for site in text.split("; ")))
+        if len(sites) < 2:
+            return sites
         by_words = {frozenset(keyword(site).split("_")): site for site in sites}
         return [site for words, site in by_words.items() if not any(words < w for w in by_words)]
 

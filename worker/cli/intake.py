@@ -13,7 +13,7 @@ from worker.cli.cases import format_option, print_worklist
 from worker.cli.terminal import counted, tell
 
 if TYPE_CHECKING:
-    from worker.client import Client
+    from worker.client import Client, Receipt
 
 _PATHS = """A PATH is an image (a case of its own, named after the file), a folder, or a CSV
 manifest with one row an image. Only its first two columns are required:
@@ -101,7 +101,7 @@ def _submit(client: "Client", paths: Sequence[Path]) -> tuple[set[str], int]:
     """The ids of the cases that are on the list, and the number of refusals."""
     from tqdm import tqdm
 
-    from worker.client import Outcome, Receipt, Referral
+    from worker.client import Receipt, Referral
     from worker.intake.paths import read_paths
 
     referrals, remarks, refused = [], [], 0
@@ -135,13 +135,23 @@ def _submit(client: "Client", paths: Sequence[Path]) -> tuple[set[str], int]:
     for remark in remarks:
         tell(remark)
 
-    tally = Counter(receipt.outcome for receipt in receipts)
-    parts = [f"{tally[outcome]:,} {outcome}" for outcome in Outcome if tally[outcome]]
-    summary = counted(len(receipts), "referral") + (f": {', '.join(parts)}." if parts else ".")
-    if closed := sum(receipt.closed for receipt in receipts):
-        summary += f" {closed:,} closed earlier and left closed."
-    tell(summary + (" Some input was not taken; see above." if refused else ""))
+    tell(_summary(receipts, refused))
     return {receipt.case_id for receipt in receipts}, refused
+
+
+def _summary(receipts: Sequence["Receipt"], refused: int) -> str:
+    from worker.client import Outcome
+
+    tally = Counter(receipt.outcome for receipt in receipts)
+    outcomes = ", ".join(f"{tally[each]:,} {each}" for each in Outcome if tally[each])
+    total = counted(len(receipts), "referral")
+    sentences = [f"{total}: {outcomes}." if outcomes else f"{total}."]
+    closed = sum(receipt.closed for receipt in receipts)
+    if closed:
+        sentences.append(f"{closed:,} closed earlier and left closed.")
+    if refused:
+        sentences.append("Some input was not taken; see above.")
+    return " ".join(sentences)
 
 
 COMMANDS = (run, submit)

@@ -22,7 +22,8 @@ def read_feed(
     lock(connection, Lock.FEED)
     last = int(key_values.get(connection, _LAST_POSITION) or 0)
     unnumbered = select(feed.c.id).where(feed.c.position.is_(None)).order_by(feed.c.id)
-    if new := connection.scalars(unnumbered.limit(_NUMBERED_AT_ONCE)).all():
+    new = connection.scalars(unnumbered.limit(_NUMBERED_AT_ONCE)).all()
+    if new:
         connection.execute(
             update(feed).where(feed.c.id == bindparam("row")),
             [{"row": row, "position": last + n} for n, row in enumerate(new, start=1)],

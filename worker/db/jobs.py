@@ -30,7 +30,7 @@ ACTIVE = ""
 class Lane(IntEnum):
     """Lower lanes are leased first."""
 
-    MARKED_URGENT = 0
+    URGENT = 0
     LIVE = 1
     REPROCESSING = 2
 
@@ -57,9 +57,7 @@ class Job:
 def enqueue(connection: Connection, revised: Sequence[Listing], at: datetime) -> None:
     """Replaces each case's jobs. A case that is urgent already is assessed first."""
     lanes = {
-        each.case.case_id: Lane.MARKED_URGENT
-        if each.place.priority is Priority.URGENT
-        else Lane.LIVE
+        each.case.case_id: Lane.URGENT if each.place.priority is Priority.URGENT else Lane.LIVE
         for each in revised
     }
     connection.execute(delete(jobs).where(jobs.c.case_id.in_(lanes)))
@@ -83,9 +81,11 @@ def lease_batch(
     cannot take others down a second time. A batch is all live or all reprocessing, so that a
     referral does not wait for the archive.
     """
-    if (role := models.serving(connection).get(version)) is None:
+    role = models.serving(connection).get(version)
+    if role is None:
         return []
-    at, shadow = now(connection), ACTIVE if role is models.Role.ACTIVE else version
+    at = now(connection)
+    shadow = ACTIVE if role is models.Role.ACTIVE else version
     rows = connection.execute(
         select(jobs.c.case_id, jobs.c.lane, jobs.c.attempts, jobs.c.delays, _IMAGES_OF_A_JOB)
         .where(jobs.c.shadow == shadow, jobs.c.available_at <= at)

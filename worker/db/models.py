@@ -75,7 +75,8 @@ def set_role(connection: Connection, version: str, role: Role, actor: str) -> No
 
 def predecessor(connection: Connection) -> str:
     query = select(models.c.replaced).where(models.c.role == Role.ACTIVE)
-    if not (earlier := connection.scalar(query)):
+    earlier = connection.scalar(query)
+    if not earlier:
         raise ModelError("the active model replaced no other, so there is none to go back to")
     return str(earlier)
 
@@ -83,7 +84,8 @@ def predecessor(connection: Connection) -> str:
 def roll_back(connection: Connection, actor: str) -> str:
     """Returns the version that is active again. It keeps its own predecessor."""
     lock(connection, Lock.MODELS)
-    own = models.c.version == (earlier := predecessor(connection))
+    earlier = predecessor(connection)
+    own = models.c.version == earlier
     before_that = connection.scalar(select(models.c.replaced).where(own))
     set_role(connection, earlier, Role.ACTIVE, actor)
     connection.execute(update(models).where(own).values(replaced=before_that))

@@ -44,7 +44,8 @@ def start(connection: Connection, selection: Selection) -> None:
         select(reprocessing_runs.c.selection).where(reprocessing_runs.c.reached == 0)
     ).all()
     for part in dict.fromkeys([selection.model_copy(update={"open_only": True}), selection]):
-        if (stored := part.model_dump(mode="json")) not in running:
+        stored = part.model_dump(mode="json")
+        if stored not in running:
             connection.execute(
                 insert(reprocessing_runs).values(selection=stored, reached=0, last=last)
             )

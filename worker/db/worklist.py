@@ -55,7 +55,7 @@ def read_worklist(
 
 
 def read_second_looks(connection: Connection) -> list[Entry]:
-    """Cases that were dealt with, and that a newer model finds more dangerous."""
+    """Cases that were dealt with, and that a newer model or histology has put in doubt."""
     query = select(cases.c.case_id, cases.c.second_look).where(cases.c.second_look.is_not(None))
     return entries(connection, query.order_by(cases.c.priority_order, cases.c.danger.desc()))
 

@@ -22,7 +22,8 @@ def write_examples(folder: Path) -> Path:
         table = csv.writer(file)
         table.writerow(["case_id", "image", "modality", "age", "site", "referrer_urgent", "note"])
         for seed, (case_id, kind, *context) in enumerate(referrals, start=1):
-            draw_lesion(kind, seed).save(image := folder / f"{case_id}.jpg", quality=92)
+            image = folder / f"{case_id}.jpg"
+            draw_lesion(kind, seed).save(image, quality=92)
             table.writerow([case_id, image.name, "dermoscopic", *context, "Drawn, not a patient"])
     image.write_bytes(image.read_bytes()[:4000])
     return manifest

@@ -43,6 +43,8 @@ class Details:
     """What this referral gives with no problem, which clears any that the case had with it."""
     guessed: frozenset[str]
     other_fields: dict[str, str]
+    unclear: dict[str, list[str]]
+    """What was typed in each of the context's fields that has a problem."""
 
 
 class _Reading(NamedTuple):
@@ -126,6 +128,7 @@ def read_details(referral: Referral, now: datetime) -> Details:
             for name, text in referral.other_fields.items()
             if text.strip()
         },
+        unclear={name: said[name] for name, reading in readings.items() if reading.problem},
     )
 
 

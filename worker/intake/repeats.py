@@ -16,7 +16,7 @@ _URGENT = "referrer_urgent"
 def fingerprint(details: Details, images: Sequence[CaseImage]) -> str:
     """The same for the same submission, whenever it is sent. Stored, so it must not change."""
     names = [sorted(details.problems), sorted(details.settled)]
-    more = [details.other_fields, details.problems.get("images")]
+    more = [details.unclear, details.other_fields, details.problems.get("images")]
     return _digest([details.context.given, *names, _pictures(images), *more])
 
 

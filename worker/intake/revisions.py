@@ -38,7 +38,8 @@ def revise(case: Case, details: Details, images: Sequence[CaseImage], now: datet
             revised, "images", too_many_images(len(left_out), left_out[-1].name)
         )
 
-    if case.revision and revised == case and not left_out and not repairs(case, images):
+    is_news = revised != case or left_out or counts_though_repeated(case, details, images)
+    if case.revision and not is_news:
         return case
     if case.closed_at:
         revised = replace(revised, closed_at=None, referred_again_at=sent_at, clock_restarted=True)
@@ -54,10 +55,12 @@ def revise(case: Case, details: Details, images: Sequence[CaseImage], now: datet
     )
 
 
-def repairs(case: Case, images: Sequence[CaseImage]) -> bool:
-    """Whether these bring back a file that the store had lost, for a case that is still open."""
-    is_wanted = not case.closed_at and case.status is not Status.WAITING
-    return is_wanted and any(image.digest in case.lost_files for image in images)
+def counts_though_repeated(case: Case, details: Details, images: Sequence[CaseImage]) -> bool:
+    """Whether it is dated after the case was closed, or brings back a file that the store lost."""
+    if case.closed_at:
+        return "referred_at" in details.settled and details.referred_at > case.closed_at
+    is_assessed = case.status is not Status.WAITING
+    return is_assessed and any(image.digest in case.lost_files for image in images)
 
 
 def too_many_images(count: int, last_name: str) -> str:

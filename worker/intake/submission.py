@@ -19,7 +19,7 @@ from worker.intake.attachments import name_of, store_attachment
 from worker.intake.fields import REFERRAL_FIELDS, Details, read_case_id, read_details
 from worker.intake.referrals import Referral
 from worker.intake.repeats import fingerprint, holds, suffixed, was_sent_to_release_0_1
-from worker.intake.revisions import repairs, revise, too_many_images
+from worker.intake.revisions import counts_though_repeated, revise, too_many_images
 from worker.placement import NO_IMAGE, save_cases
 from worker.service import Service
 from worker.settings import Settings
@@ -156,7 +156,7 @@ class _Batch:
 
         # Yesterday's manifest, sent again, must not undo today's or reopen the case.
         is_repeat = self._note_submission(old, details, item.images)
-        if is_repeat and case is not old and not repairs(old, item.images):
+        if is_repeat and case is not old and not counts_though_repeated(old, details, item.images):
             case = old
             problems += ("It repeats an earlier referral, so the details sent since then stay.",)
 

@@ -58,7 +58,8 @@ def _caller(
     token = bearer.credentials if bearer else None
     if not (token or request.scope["path"].startswith("/api")):
         token = request.session.get("token")
-    if not (caller := token and service.database.read(partial(identify, token=token))):
+    caller = service.database.read(partial(identify, token=token)) if token else None
+    if caller is None:
         challenge = {"WWW-Authenticate": "Bearer"}
         raise HTTPException(HTTPStatus.UNAUTHORIZED, "a valid token is needed", challenge)
     request.state.caller = caller

@@ -48,7 +48,8 @@ def report(request: Request, service: CurrentService, reader: Reader, case_id: s
 def decide(
     request: Request, service: CurrentService, reader: Reader, form: Form, case_id: str
 ) -> Response:
-    if refusal := _save(decisions.decide, request, service, reader, form, case_id):
+    refusal = _save(decisions.decide, request, service, reader, form, case_id)
+    if refusal:
         return refusal
     if form.get("then") == "stay":
         return go_to(request, case_url(case_id), "Saved.")
@@ -60,7 +61,8 @@ def decide(
 def second_opinion(
     request: Request, service: CurrentService, reader: Reader, form: Form, case_id: str
 ) -> Response:
-    if refusal := _save(decisions.ask_second_opinion, request, service, reader, form, case_id):
+    refusal = _save(decisions.ask_second_opinion, request, service, reader, form, case_id)
+    if refusal:
         return refusal
     notice = "The last case now waits for a second opinion."
     return go_to_next(request, service, reader, case_id, notice)
@@ -80,7 +82,8 @@ def skip(
 def histology(
     request: Request, service: CurrentService, reader: Reader, form: Form, case_id: str
 ) -> Response:
-    if not (diagnosis := _chosen(Diagnosis, form.get("histology"))):
+    diagnosis = _chosen(Diagnosis, form.get("histology"))
+    if diagnosis is None:
         raise HTTPException(HTTPStatus.UNPROCESSABLE_ENTITY, "Choose what histology found.")
     note = form.get("note", "")
     service.database.write(

@@ -48,7 +48,8 @@ def diagnostic_report(case: Entry) -> Resource:
         report["conclusion"] = " ".join(filter(None, [*said, review["reply"], stale]))
         report["resultsInterpreter"] = [{"display": review["reader"]}]
         report["conclusionCode"] = diagnosis and [_concept("diagnosis", diagnosis, diagnosis.label)]
-    if found := case["histology"] and Diagnosis(case["histology"]):
+    if case["histology"]:
+        found = Diagnosis(case["histology"])
         report["conclusion"] = f"Histology: {found.label}. Before that: {report['conclusion']}"
         report["conclusionCode"] = [_concept("diagnosis", found, found.label)]
     # FHIR allows no null and no empty list.
@@ -62,12 +63,12 @@ def _observations(case: Entry) -> Iterator[Resource]:
 
     priority = _concept("priority", case["priority"], case["priority"])
     yield observed("priority", "Priority for reading", valueCodeableConcept=priority)
-    for risk in Risk if case["risk"] else ():
+    for risk in (risk for risk in Risk if risk in (case["risk"] or {})):
         share = {"value": round(100 * case["risk"][risk], 1), **_PERCENT}
         yield observed(f"risk_{risk}", f"Estimated risk of {risk.label}", valueQuantity=share)
     if case["patterns"]:
         yield observed("bcc_rule", "The BCC rule is met", valueBoolean=case["bcc_rule"])
-        for pattern in Pattern:
+        for pattern in (pattern for pattern in Pattern if pattern in case["patterns"]):
             yield observed(
                 pattern, pattern.label, valueBoolean=case["patterns"][pattern]["present"]
             )

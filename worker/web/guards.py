@@ -38,7 +38,8 @@ class Guards:
         async def receive_within_the_limit() -> Message:
             nonlocal received
             if announced <= limit:
-                received += len((message := await receive()).get("body", b""))
+                message = await receive()
+                received += len(message.get("body", b""))
                 if received <= limit:
                     return message
             raise HTTPException(

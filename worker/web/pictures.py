@@ -78,15 +78,11 @@ def evidence(service: CurrentService, _: Reader, case_id: str, number: int, name
 
 def _find(service: Service, case_id: str, number: int) -> tuple[Case, str]:
     case = service.database.read(lambda c: cases.load_cases(c, [case_id])).get(case_id)
-    if not (
-        case and 1 <= number <= len(case.images) and (digest := case.images[number - 1].digest)
-    ):
+    digest = case.images[number - 1].digest if case and 1 <= number <= len(case.images) else None
+    if case is None or digest is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such image.")
-    if (
-        case.status is Status.FAILED
-        and "assessment" in case.problems
-        and not _was_read(case, number)
-    ):
+    was_given_up = case.status is Status.FAILED and "assessment" in case.problems
+    if was_given_up and not _was_read(case, number):
         raise HTTPException(HTTPStatus.UNPROCESSABLE_ENTITY, "It may be what stopped the worker.")
     return case, digest
 
@@ -111,5 +107,6 @@ def _decode(service: Service, digest: str, longest: int) -> Image.Image:
 
 
 def _encoded(image: Image.Image, form: str, **options: int) -> Response:
-    image.save(file := io.BytesIO(), form, **options)
+    file = io.BytesIO()
+    image.save(file, form, **options)
     return Response(file.getvalue(), media_type=f"image/{form}")

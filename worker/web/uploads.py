@@ -33,10 +33,14 @@ async def uploaded_referral(request: Request) -> AsyncIterator[tuple[Referral, b
 
     async def until_a_file_is_too_large() -> AsyncGenerator[bytes, None]:
         nonlocal cut_off, tail
-        parts = size = 0
+        parts_done = bytes_in_part = 0
         async for chunk in request.stream():
-            size = len(chunk) + (size if parts == (parts := len(parser.items)) else 0)
-            if cut_off := size > MAX_BYTES + _SLACK and size > len(chunk):
+            if len(parser.items) != parts_done:
+                parts_done, bytes_in_part = len(parser.items), 0
+            bytes_in_part += len(chunk)
+            # One chunk may hold many whole parts, so by itself it proves nothing.
+            cut_off = bytes_in_part > max(MAX_BYTES + _SLACK, len(chunk))
+            if cut_off:
                 return
             tail = (tail + chunk[-1000:])[-1000:]
             yield chunk

@@ -105,3 +105,16 @@ def test_each_image_that_a_full_case_cannot_take_reopens_it_and_is_named(client)
         (entry,) = client.worklist()
         assert "the model has not seen late.jpg" in entry["explanation"]
         assert "could not be given to the model" in entry["reason"]
+
+
+def test_the_same_referral_dated_after_the_closing_is_a_new_one(client):
+    client.submit("A", b"x", referred_at="2026-01-13")
+    client.close_case("A")
+    assert client.submit("A", b"x", referred_at="2026-01-14").closed
+    assert not client.submit("A", b"x", referred_at=datetime.now(UTC)).closed
+
+
+def test_another_text_that_is_not_understood_is_named_too(client):
+    for size in ("big", "three inches"):
+        client.submit("A", b"x", size_mm=size)
+    assert "'three inches'" in client.case("A")["explanation"]
