@@ -1,36 +1,37 @@
-"""From the bytes of an image file to upright 8-bit sRGB pixels."""
+"""From the bytes of an image file to upright 8-bit sRGB pixels.
+
+Ordinary JPEG and PNG files are decoded in the caller's process. Every other format needs a larger
+and less tried decoder, which runs in a process of its own.
+"""
 
 import io
 import threading
-import warnings
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import cast
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
-import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps
 
 from triage.arrays import Flags, Pixels
 from triage.errors import UnreadableImageError
-from triage.images.limits import MAX_PIXELS, OVER_THE_PIXEL_LIMIT, check_pixels
+from triage.images.formats import DAMAGED, UNKNOWN_FORMAT, Format, format_of, is_plainly_one_picture
+from triage.images.frames import Frame
+from triage.images.frames import Size as Size
+from triage.images.isolation import Result, isolated
+from triage.images.jpeg import read_header
+from triage.images.limits import MAX_PICTURES, OVER_THE_PIXEL_LIMIT, check_pixels
+from triage.images.pillow_formats import jpeg_frames, pillow_frames
+from triage.images.profiles import to_srgb
 
-pillow_heif.register_heif_opener()
-# Pillow's own guard, which refuses at twice this, also covers a JPEG inside a DICOM file.
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-
-Size = tuple[int, int]
-
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "HEIF")
-_DAMAGED = "the file is damaged or incomplete"
 _LARGEST_COPY = 4096
 _LARGE = 30_000_000
 # Such a picture takes hundreds of megabytes, and there is a thread for each core.
-_ONE_LARGE_AT_A_TIME = threading.RLock()
+_ONE_LARGE_AT_A_TIME = threading.Lock()
 _ON_ITS_SIDE = (5, 6, 7, 8)
-_SRGB = ImageCms.createProfile("sRGB")
 
 
 @dataclass(frozen=True)
@@ -50,21 +51,22 @@ class Picture:
         return np.asarray(Image.fromarray(self.pixels).resize(self.proportions))
 
 
+class Contents(NamedTuple):
+    sizes: list[Size]
+    """Of each picture, up to `MAX_PICTURES`."""
+    problem: str | None = None
+    """Why there may be further pictures than these."""
+
+
 def decode(data: bytes, side: int) -> Picture:
-    """For the network. Raises UnreadableImageError with the cause."""
-    image, size = _decode(data, lambda _: (side, side))
+    """The file's first picture, for the network. Raises UnreadableImageError with the cause."""
+    image, size = _run(_decode, data, partial(_square, side))
     return Picture(np.asarray(image), size)
 
 
 def decode_to_fit(data: bytes, longest: int) -> Image.Image:
     """For a person: in its own proportions, never enlarged, and with no metadata."""
-
-    def fitted(size: Size) -> Size:
-        width, height = (max(1, round(each * min(1, longest / max(size)))) for each in size)
-        return width, height
-
-    image, _ = _decode(data, fitted)
-    image.info = {}
+    image, _ = _run(_decode, data, partial(_fitted, longest))
     return image
 
 
@@ -80,58 +82,120 @@ def decode_mask(data: bytes, picture: Picture) -> Flags:
     return lesion
 
 
-def _decode(data: bytes, wanted: Callable[[Size], Size]) -> tuple[Image.Image, Size]:
-    """Running out of memory is the machine's fault, so MemoryError passes through."""
+def contents_of(data: bytes) -> Contents:
+    """From the file's headers. Raises UnreadableImageError if not even the first can be read."""
+    return _run(_contents_of, data)
+
+
+def extract(data: bytes, index: int) -> bytes:
+    """One of a file's pictures as a PNG file, no larger than a reader is ever shown."""
+    return _run(_extract, data, index)
+
+
+def _square(side: int, _size: Size) -> Size:
+    return side, side
+
+
+def _fitted(longest: int, size: Size) -> Size:
+    scale = min(1, longest / max(size))
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def _run(work: Callable[..., Result], data: bytes, *arguments: object) -> Result:
     if not data:
         raise UnreadableImageError("the file is empty")
+    form = format_of(data)
+    if form is Format.ZIP:
+        raise UnreadableImageError("it is a ZIP file, and not an image")
+    if form is None:
+        raise UnreadableImageError(UNKNOWN_FORMAT)
+    if form is Format.JPEG:
+        is_ordinary = read_header(data).is_ordinary
+    else:
+        is_ordinary = form is Format.PNG and is_plainly_one_picture(data)
+    return work(data, *arguments) if is_ordinary else isolated(partial(work, data, *arguments))
+
+
+def _frames(data: bytes) -> Iterator[Frame]:
+    """The rarer readers are slow to import, so each is imported when it is needed."""
+    form = format_of(data)
+    assert form is not None
+    if form is Format.JPEG:
+        return jpeg_frames(data)
+    if form is Format.DICOM:
+        from triage.images.dicom import dicom_frames
+
+        return dicom_frames(data)
+    if form is Format.PDF:
+        from triage.images.pdf import pdf_frames
+
+        return pdf_frames(data)
+    if form is Format.JPEG_XL:
+        from triage.images.jpeg_xl import jpeg_xl_frames
+
+        return jpeg_xl_frames(data)
+    return pillow_frames(data, form)
+
+
+@contextmanager
+def _naming_the_cause() -> Iterator[None]:
+    """Running out of memory is the machine's fault, so MemoryError passes through."""
     try:
-        with ExitStack() as stack:
-            image = stack.enter_context(_open(data, stack))
-            check_pixels(*image.size)
-            shorter, longer = sorted(stored := image.size)
-            # libjpeg can skip most of the work when asked for a half, a quarter or an eighth.
-            width, height = wanted(stored)
-            image.draft(None, (width * 4 // 3, height * 4 // 3))
-            if image.width * image.height > _LARGE:
-                stack.enter_context(_ONE_LARGE_AT_A_TIME)
-            # The TIFF and HEIF decoders turn the picture as they load it, and clear the tag.
-            image.load()
-            if image.format in ("JPEG", "MPO") and _ends_in_filler(image):
-                raise UnreadableImageError(_DAMAGED)
-            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-            wide = (image.width > image.height) != (orientation in _ON_ITS_SIDE)
-            # Shrink first: turning and converting the original would each copy all its pixels.
-            small = _resizable(image).resize(wanted(image.size), Image.Resampling.BICUBIC)
-            upright = _to_srgb(_upright(small, orientation), image.info.get("icc_profile"))
-            return upright, (longer, shorter) if wide else (shorter, longer)
+        yield
     except (UnreadableImageError, MemoryError, ImportError):
         raise
-    except UnidentifiedImageError as error:
-        raise UnreadableImageError(
-            "it is not a JPEG, PNG, WebP, TIFF, BMP, HEIC or DICOM image"
-        ) from error
     except Image.DecompressionBombError as error:
         raise UnreadableImageError(f"it is {OVER_THE_PIXEL_LIMIT}") from error
-    except ImageCms.PyCMSError as error:
-        raise UnreadableImageError("its colour profile is damaged") from error
     # Decoders answer damaged input with OSError, SyntaxError, ValueError, EOFError and more.
     except Exception as error:
-        raise UnreadableImageError(_DAMAGED) from error
+        raise UnreadableImageError(DAMAGED) from error
 
 
-def _open(data: bytes, stack: ExitStack) -> Image.Image:
-    if data[128:132] == b"DICM":
-        from triage.images.dicom import open_dicom  # slow to import, and seldom needed
+def _contents_of(data: bytes) -> Contents:
+    sizes: list[Size] = []
+    try:
+        with _naming_the_cause():
+            for frame in _frames(data):
+                if len(sizes) == MAX_PICTURES:
+                    return Contents(sizes, f"a file may hold up to {MAX_PICTURES} pictures")
+                sizes.append(frame.size)
+                # Seeking the next frame of an animation decodes this one.
+                if format_of(data) is Format.PNG:
+                    check_pixels(*frame.size)
+    except UnreadableImageError as error:
+        if not sizes:
+            raise
+        return Contents(sizes, str(error))
+    return Contents(sizes)
 
-        stack.enter_context(_ONE_LARGE_AT_A_TIME)
-        return open_dicom(data)
-    return Image.open(io.BytesIO(data), formats=_FORMATS)
+
+def _extract(data: bytes, index: int) -> bytes:
+    image, _ = _decode(data, partial(_fitted, _LARGEST_COPY), index)
+    file = io.BytesIO()
+    image.save(file, "PNG", compress_level=1)
+    return file.getvalue()
 
 
-def _ends_in_filler(image: Image.Image) -> bool:
-    """A JPEG that was cut short and then closed decodes without complaint, the rest flat grey."""
-    last_row = np.asarray(image.crop((0, image.height - 1, image.width, image.height)))
-    return bool((last_row == 128).all())
+def _decode(
+    data: bytes, wanted: Callable[[Size], Size], index: int = 0
+) -> tuple[Image.Image, Size]:
+    """The picture at the size wanted, and the size of its upright original."""
+    with _naming_the_cause():
+        frames = _frames(data)
+        frame = next(islice(frames, index, None))
+        check_pixels(*frame.size)
+        shorter, longer = sorted(frame.size)
+        target = wanted(frame.size)
+        is_scaled_down = format_of(data) is Format.JPEG and max(target) * 4 < shorter
+        is_large = shorter * longer > _LARGE and not is_scaled_down
+        with _ONE_LARGE_AT_A_TIME if is_large else nullcontext():
+            image, profile, orientation = frame.decode(target)
+            is_wide = (image.width > image.height) != (orientation in _ON_ITS_SIDE)
+            # Shrink first: turning and converting the original would each copy all its pixels.
+            small = _resizable(image).resize(wanted(image.size), Image.Resampling.BICUBIC)
+        upright = to_srgb(_upright(small, orientation), profile)
+        upright.info = {}
+        return upright, (longer, shorter) if is_wide else (shorter, longer)
 
 
 def _resizable(image: Image.Image) -> Image.Image:
@@ -154,13 +218,3 @@ def _upright(image: Image.Image, orientation: int) -> Image.Image:
     image.info = {}
     image.getexif()[ExifTags.Base.Orientation] = orientation
     return ImageOps.exif_transpose(image)
-
-
-def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    if profile and image.mode != "L":
-        mode = "RGBA" if image.mode == "RGBA" else "RGB"
-        source = ImageCms.getOpenProfile(io.BytesIO(profile))
-        image = cast(Image.Image, ImageCms.profileToProfile(image, source, _SRGB, outputMode=mode))
-    if image.mode == "RGBA":
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-    return image.convert("RGB")
