@@ -91,6 +91,7 @@ class Calibration(Record):
         if form_of(images) is None:
             return Findings(images=tuple(images), risk=None, patterns=None)
         kinds = {image.modality for image in images if image.diagnoses}
+        dermoscopy = [image for image in images if image.modality is Modality.DERMOSCOPIC]
         diagnoses, risk = self._fuse(images, context)
         seen = [image.patterns for image in images if image.patterns]
         patterns = {p: max(each[p] for each in seen) for p in Pattern if seen}
@@ -100,6 +101,7 @@ class Calibration(Record):
             patterns=_scores(patterns, self.pattern_thresholds) or None,
             diagnoses=diagnoses,
             risk_without_context=self._fuse(images, Context())[1],
+            risk_without_photographs=self._fuse(dermoscopy, context)[1] if len(kinds) > 1 else None,
             risk_by_modality={
                 kind: self._fuse([i for i in images if i.modality is kind], Context())[1]
                 for kind in CLOSE_UPS

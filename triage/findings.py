@@ -130,6 +130,8 @@ class Findings(Record):
     diagnoses: dict[Diagnosis, Probability] | None = None
     risk_without_context: dict[Risk, Score] | None = None
     """From all the images, with no age, sex or site."""
+    risk_without_photographs: dict[Risk, Score] | None = None
+    """From the dermoscopy and the context, where there are photographs too."""
     risk_by_modality: dict[Modality, dict[Risk, Score]] = Field(default_factory=dict)
     """Read it through `risk_alone`."""
     risk_rank: Probability | None = None
