@@ -31,6 +31,9 @@ def faults_of(both, context, calibration):
     dermoscopy, photograph = (sent_alone(kind) for kind in CLOSE_UPS)
     if dermoscopy.risk and priority(dermoscopy, Context()).outranks(got):
         yield "lower than its dermoscopy alone"
+    with_context = calibration.read_case(dermoscopy.images, context)
+    if dermoscopy.risk and priority(with_context, context).outranks(got):
+        yield "lowered by its photograph"
     if priority(sent_alone(*CLOSE_UPS), Context()).outranks(got):
         yield "lowered by its context"
     worst = max(photograph.risk[c].probability for c in URGENT_CANCERS) if photograph.risk else 0

@@ -140,6 +140,7 @@ def _scaled(findings: Findings, risk: Risk, factor: float) -> Findings:
         update={
             "risk": scale(findings.risk),
             "risk_without_context": scale(findings.risk_without_context),
+            "risk_without_photographs": scale(findings.risk_without_photographs),
             "risk_by_modality": {kind: scale(s) for kind, s in findings.risk_by_modality.items()},
         }
     )

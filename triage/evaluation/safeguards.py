@@ -41,5 +41,10 @@ def raised_by_safeguards(cases: Sequence[LabelledCase]) -> dict[str, Raised]:
 def _fused_only(findings: Findings) -> Findings:
     images = tuple(image.model_copy(update={"diagnoses": None}) for image in findings.images)
     return findings.model_copy(
-        update={"images": images, "risk_without_context": None, "risk_by_modality": {}}
+        update={
+            "images": images,
+            "risk_without_context": None,
+            "risk_without_photographs": None,
+            "risk_by_modality": {},
+        }
     )

@@ -1,7 +1,7 @@
 """What the model's risks say, read so that more information can never make a case look safer.
 
 A calm photograph, or the patient's age, can pull a case's fused risk under its threshold. So each
-risk is also read from the dermoscopy alone and without the context, and the worst reading counts.
+risk is also read without the context, the photographs or both, and the worst reading counts.
 """
 
 from collections.abc import Iterator, Mapping
@@ -54,6 +54,8 @@ def readings(findings: Findings) -> Iterator[tuple[str, Mapping[Risk, Score]]]:
     yield "", findings.risk
     if findings.risk_without_context:
         yield " from the images alone", findings.risk_without_context
+    if findings.risk_without_photographs:
+        yield " without the photograph", findings.risk_without_photographs
     dermoscopy = findings.risk_alone(Modality.DERMOSCOPIC)
     if dermoscopy:
         yield " on dermoscopy alone", dermoscopy

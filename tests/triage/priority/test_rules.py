@@ -117,6 +117,11 @@ def test_age_and_sex_do_not_lower_what_the_images_alone_would_get():
     assert verdict(found).reason == "BCC is suspected (30% from the images alone)"
 
 
+def test_a_photograph_does_not_lower_what_dermoscopy_and_the_context_would_get():
+    found = findings().model_copy(update={"risk_without_photographs": scores(scc=0.3)})
+    assert verdict(found).reason == "invasive SCC is suspected (30% without the photograph)"
+
+
 def test_an_unfamiliar_picture_is_not_left_in_routine():
     image = ImageFindings(modality="dermoscopic", unfamiliar=True)
     result = verdict(findings().model_copy(update={"images": (image,)}))
