@@ -82,6 +82,11 @@ def decode_mask(data: bytes, picture: Picture) -> Flags:
     return lesion
 
 
+def first_size(data: bytes) -> Size:
+    """That of the picture that `decode` gives, as stored, from the file's header."""
+    return _run(_first_size, data)
+
+
 def contents_of(data: bytes) -> Contents:
     """From the file's headers. Raises UnreadableImageError if not even the first can be read."""
     return _run(_contents_of, data)
@@ -149,6 +154,13 @@ def _naming_the_cause() -> Iterator[None]:
     # Decoders answer damaged input with OSError, SyntaxError, ValueError, EOFError and more.
     except Exception as error:
         raise UnreadableImageError(DAMAGED) from error
+
+
+def _first_size(data: bytes) -> Size:
+    with _naming_the_cause():
+        size = next(_frames(data)).size
+    check_pixels(*size)
+    return size
 
 
 def _contents_of(data: bytes) -> Contents:

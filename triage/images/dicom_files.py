@@ -11,15 +11,13 @@ from pydicom.filereader import read_dataset
 from pydicom.tag import BaseTag
 
 from triage.errors import UnreadableImageError
-from triage.images.limits import MAX_INFLATED_BYTES
+from triage.images.limits import MAX_DICOM_HEADER_BYTES, MAX_INFLATED_BYTES
 
 # Its complaints about a file quote the file.
 logging.getLogger("pydicom").disabled = True
 warnings.filterwarnings("ignore", module="pydicom")
 
 _PIXEL_GROUP = 0x7FE0
-# Enough for any header, and it bounds the time that parsing one can take.
-_HEADER_BYTES = 16_000_000
 
 
 def read_dicom(data: bytes, *, with_pixels: bool = True) -> Dataset:
@@ -31,9 +29,9 @@ def read_dicom(data: bytes, *, with_pixels: bool = True) -> Dataset:
     meta = read_dataset(file, False, True, stop_when=lambda tag, *_: tag.group != 2)
     syntax = meta.get("TransferSyntaxUID")
 
-    body = file.read(-1 if with_pixels else _HEADER_BYTES)
+    body = file.read(-1 if with_pixels else MAX_DICOM_HEADER_BYTES)
     if syntax == uid.DeflatedExplicitVRLittleEndian:
-        body = _inflated(body) if with_pixels else _inflate(body, _HEADER_BYTES)
+        body = _inflated(body) if with_pixels else _inflate(body, MAX_DICOM_HEADER_BYTES)
     is_big_endian = body.startswith(b"\0\x08")
 
     def has_ended(tag: BaseTag, *_: object) -> bool:

@@ -7,6 +7,8 @@ MAX_PIXELS = 120_000_000
 MAX_SIDE = 65_535
 MAX_INFLATED_BYTES = 400_000_000
 """Of a deflated DICOM file. It holds the largest picture at three bytes a pixel."""
+MAX_DICOM_HEADER_BYTES = 16_000_000
+"""Intake reads tags only from this much of a file."""
 MAX_PICTURES = 32
 """In one file."""
 MAX_PDF_PAGES = 200

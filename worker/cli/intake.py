@@ -15,8 +15,9 @@ from worker.cli.terminal import counted, tell
 if TYPE_CHECKING:
     from worker.client import Client, Receipt
 
-_PATHS = """A PATH is an image (a case of its own, named after the file), a folder, or a CSV
-manifest with one row an image. Only its first two columns are required:
+_PATHS = """A PATH is an image (a case of its own, named after the file), a folder, a ZIP file,
+or a CSV manifest. DICOM files are grouped by study and lesion. A manifest has one row an image,
+and only its first two columns are required:
 
 \b
   case_id,image,modality,patient_id,age,sex,site,note,referrer_urgent,referred_at
@@ -99,13 +100,18 @@ def submit(paths: Sequence[Path]) -> None:
 
 def _submit(client: "Client", paths: Sequence[Path]) -> tuple[set[str], int]:
     """The ids of the cases that are on the list, and the number of refusals."""
+    with tempfile.TemporaryDirectory(prefix="bcc-triage-") as scratch:
+        return _submit_using(client, paths, Path(scratch))
+
+
+def _submit_using(client: "Client", paths: Sequence[Path], scratch: Path) -> tuple[set[str], int]:
     from tqdm import tqdm
 
     from worker.client import Receipt, Referral
     from worker.intake.paths import read_paths
 
     referrals, remarks, refused = [], [], 0
-    for item in read_paths(paths):
+    for item in read_paths(paths, scratch):
         if isinstance(item, Referral):
             referrals.append(item)
         else:

@@ -1,6 +1,7 @@
 """Getting an attachment's bytes into the store. They are decoded later, by a worker."""
 
 import stat
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -16,42 +17,51 @@ NOT_FOUND = "the file was not found"
 _MAX_NAME = 300
 
 
-def store_attachment(attachment: Attachment, files: ImageStore) -> CaseImage:
-    """A file that cannot be had is a problem on the image. A failing store raises."""
-    path = Path(attachment.source) if isinstance(attachment.source, str | PathLike) else None
-    digest = problem = mask = None
-    try:
-        digest = files.put_image(_read(attachment.source))
-        name = path.name if path else digest[:12]
-    except UnreadableImageError as error:
-        problem = str(error)
-        # With no bytes to know it by, only its whole path tells it from another IMG_0001.jpg.
-        name = str(path.absolute()) if path else "upload"
-    if digest and attachment.mask is not None:
+def read_attachment(attachment: Attachment) -> bytes:
+    """Raises UnreadableImageError if the file cannot be had."""
+    return _read(attachment.source)
+
+
+def store_attachment(attachment: Attachment, data: bytes, files: ImageStore) -> CaseImage:
+    """A failing store raises."""
+    path = _path_of(attachment)
+    digest = files.put_image(data)
+    mask = None
+    if attachment.mask is not None:
         try:
             mask = files.put_image(_read(attachment.mask))
         except UnreadableImageError:
             # The image is assessed all the same, and the explanation says that the mask was not.
             mask = files.put_image(b"")
-    return CaseImage(
-        name=_storable_name(attachment.name or name),
-        modality=read_modality(attachment.modality),
-        digest=digest,
-        problem=problem,
-        mask=mask,
-        site=storable(attachment.site)[:MAX_FIELD] if attachment.site else None,
-    )
+    return replace(_image(attachment, path.name if path else digest[:12]), digest=digest, mask=mask)
+
+
+def unread_image(attachment: Attachment, problem: str) -> CaseImage:
+    path = _path_of(attachment)
+    # With no bytes to know it by, only its whole path tells it from another IMG_0001.jpg.
+    return replace(_image(attachment, str(path.absolute()) if path else "upload"), problem=problem)
 
 
 def name_of(attachment: Attachment) -> str:
     """For one that is not stored."""
-    source = attachment.source
-    file_name = Path(source).name if isinstance(source, str | PathLike) else "an upload"
-    return _storable_name(attachment.name or file_name)
+    path = _path_of(attachment)
+    return storable_name(attachment.name or (path.name if path else "an upload"))
 
 
-def _storable_name(name: str) -> str:
+def storable_name(name: str) -> str:
     return storable(name)[-_MAX_NAME:]
+
+
+def _path_of(attachment: Attachment) -> Path | None:
+    return Path(attachment.source) if isinstance(attachment.source, str | PathLike) else None
+
+
+def _image(attachment: Attachment, default_name: str) -> CaseImage:
+    return CaseImage(
+        name=storable_name(attachment.name or default_name),
+        modality=read_modality(attachment.modality),
+        site=storable(attachment.site)[:MAX_FIELD] if attachment.site else None,
+    )
 
 
 def _read(source: Source) -> bytes:

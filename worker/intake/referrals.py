@@ -25,6 +25,20 @@ class Attachment:
 
 
 @dataclass(frozen=True)
+class Lesion:
+    """Which lesion of which DICOM study some images show, as far as their tags say."""
+
+    study_uid: str
+    patient_id: str
+    tracking_id: str
+    sites: tuple[str, ...]
+    is_unplaced: bool = False
+    """They could be of more than one of the study's lesions."""
+    file_case_ids: tuple[str, ...] = ()
+    """The ids under which release 0.1 listed these files, each as a case of its own."""
+
+
+@dataclass(frozen=True)
 class Referral:
     case_id: str
     attachments: Sequence[Attachment]
@@ -40,6 +54,8 @@ class Referral:
     """An intake account, which may add only to its own cases."""
     other_fields: Mapping[str, str] = field(default_factory=dict)
     """Anything else that was sent, by name. It is kept and shown on the case."""
+    lesion: Lesion | None = None
+    """Set if the id is only a study's, so that its other lesions must get cases of their own."""
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,19 @@ from functools import partial
 from sqlalchemy import Connection
 
 from triage.csv_tables import keyword
-from worker.cases import MAX_IMAGES, Case, CaseImage
+from worker.cases import Case, CaseImage
 from worker.clinical_settings import load_policy
 from worker.db import cases, erasure, jobs
 from worker.db.database import Database, Lock, lock, now
 from worker.errors import ConflictError, ReferralError, StorageError
-from worker.intake.attachments import name_of, store_attachment
+from worker.intake import studies
+from worker.intake.dicom_tags import STUDY_UID, DicomTags
 from worker.intake.fields import REFERRAL_FIELDS, Details, read_case_id, read_details
 from worker.intake.referrals import Referral
 from worker.intake.repeats import fingerprint, holds, suffixed, was_sent_to_release_0_1
 from worker.intake.revisions import counts_though_repeated, revise, too_many_images
+from worker.intake.tagged_cases import OTHER_PATIENT, with_tags
+from worker.intake.unpacking import store_attachments
 from worker.placement import NO_IMAGE, save_cases
 from worker.service import Service
 from worker.settings import Settings
@@ -47,19 +50,33 @@ class Receipt:
     closed: bool
     problems: tuple[str, ...]
     """Those that intake can see. Whether an image decodes is known once it is assessed."""
+    holds_every_image: bool = True
+    """False if the case had no room for one of this referral's images."""
 
 
 @dataclass(frozen=True)
 class _Stored:
     referral: Referral
     images: list[CaseImage]
+    tags: dict[str, DicomTags]
+    is_whole: bool
+    """False if it had more images than a case can hold."""
 
     @property
     def possible_ids(self) -> list[str]:
         case_id = self.referral.case_id
+        if self.referral.lesion:
+            return [*studies.possible_ids(case_id, self.referral.lesion), *self.file_case_ids]
         if self.referral.named_after_file:
             return [case_id, suffixed(case_id, self.images[0])]
         return [case_id]
+
+    @property
+    def file_case_ids(self) -> list[str]:
+        """Those under which release 0.1 would have listed a study's files."""
+        names = self.referral.lesion.file_case_ids if self.referral.lesion else ()
+        pairs = zip(names, self.images, strict=False)
+        return [each for name, image in pairs for each in (name, suffixed(name, image))]
 
 
 def submit_many(
@@ -106,14 +123,15 @@ def _store(referral: Referral, files: ImageStore, settings: Settings) -> _Stored
     if unknown:
         return ReferralError(f"there is no field called {min(unknown)!r}")
 
-    attachments = list(dict.fromkeys(referral.attachments))
+    unpacked = store_attachments(list(dict.fromkeys(referral.attachments)), files)
     problems = dict(referral.problems)
-    excess = attachments[MAX_IMAGES:]
-    if excess:
-        problems["images"] = too_many_images(len(excess), name_of(excess[-1]))
+    if unpacked.left_out:
+        problems["images"] = too_many_images(len(unpacked.left_out), unpacked.left_out[-1])
+    if unpacked.unread:
+        problems["archive"] = unpacked.unread_problem
     date_order = referral.date_order or settings.date_order
     referral = replace(referral, case_id=case_id, date_order=date_order, problems=problems)
-    return _Stored(referral, [store_attachment(each, files) for each in attachments[:MAX_IMAGES]])
+    return _Stored(referral, unpacked.images, unpacked.tags, not unpacked.left_out)
 
 
 def _commit(
@@ -145,6 +163,11 @@ class _Batch:
         self._history: list[cases.Event] = []
 
     def take(self, item: _Stored) -> Receipt:
+        listed = _listed_by_release_0_1(item, self._cases)
+        if listed:
+            is_closed = bool(listed.closed_at)
+            return Receipt(listed.case_id, Outcome.UNCHANGED, listed.revision, is_closed, ())
+
         details = read_details(item.referral, self._at)
         case_id = _choose_id(item, self._cases)
         sender = item.referral.sender
@@ -152,6 +175,8 @@ class _Batch:
         if sender and old.sender != sender:
             raise ConflictError(f"case {case_id!r} belongs to another sender")
         case = revise(old, details, item.images, self._at)
+        if case is not old and item.tags:
+            case = with_tags(case, item.tags, self._at, is_study=bool(item.referral.lesion))
         problems = _problems(case, details, item.images)
 
         # Yesterday's manifest, sent again, must not undo today's or reopen the case.
@@ -165,7 +190,8 @@ class _Batch:
             outcome = Outcome.REVISED if old.revision else Outcome.NEW
             self._cases[case_id] = case
             self._history.append(_event(old, case))
-        return Receipt(case_id, outcome, case.revision, bool(case.closed_at), problems)
+        is_whole = item.is_whole and all(holds(case, i) for i in item.images if i.digest)
+        return Receipt(case_id, outcome, case.revision, bool(case.closed_at), problems, is_whole)
 
     def save(self, digests: set[str]) -> None:
         """`digests` are those of all the files that came with the referrals."""
@@ -215,7 +241,21 @@ def _files_of(held: Iterable[Case]) -> set[str]:
     return {digest for case in held for image in case.images for digest in image.files}
 
 
+def _listed_by_release_0_1(item: _Stored, known: dict[str, Case]) -> Case | None:
+    """One of the cases that hold a study's files, if they all are held and all were closed.
+
+    So an old folder that is sent again does not bring the archive back under new ids.
+    """
+    closed = [known[i] for i in item.file_case_ids if i in known and known[i].closed_at]
+    # An accession number may also be a file's name, and then that case is the study's own.
+    closed = [case for case in closed if STUDY_UID not in case.other_fields]
+    is_held = closed and all(any(holds(case, image) for case in closed) for image in item.images)
+    return closed[0] if is_held else None
+
+
 def _choose_id(item: _Stored, known: dict[str, Case]) -> str:
+    if item.referral.lesion:
+        return studies.choose_id(item.referral.case_id, item.referral.lesion, known)
     plain, fallback = item.possible_ids[0], item.possible_ids[-1]
     if plain == fallback or plain not in known or holds(known[plain], item.images[0]):
         return plain
@@ -230,7 +270,7 @@ def _problems(case: Case, details: Details, images: Sequence[CaseImage]) -> tupl
         *(
             text
             for name, text in case.problems.items()
-            if name in (*details.problems, "images", "patient_id")
+            if name in (*details.problems, "images", "patient_id", OTHER_PATIENT)
         ),
     )
 

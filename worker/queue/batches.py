@@ -10,8 +10,10 @@ from functools import partial
 
 from triage.assessor import Assessor, PreparedImage
 from triage.cores import CORES
-from triage.errors import DeviceError
+from triage.errors import DeviceError, UnreadableImageError
 from triage.findings import Findings
+from triage.images.decoding import first_size
+from triage.images.limits import MAX_CASE_PIXELS, MAX_PIXELS, OVER_THE_CASE_LIMIT, over_budget
 from triage.images.quality import UNREADABLE_ADVICE, Flaw
 from worker.cases import LOST_FILE, CaseImage
 from worker.db import jobs
@@ -26,6 +28,7 @@ _LONGEST_BACKOFF = timedelta(minutes=1)
 _COMMIT_RETRY_SECONDS = (0.5, 1, 2, 4, 8, 15)
 # Leasing locks more rows than it takes. A second thread would skip them, and take later jobs first.
 _LEASING = threading.Lock()
+_OVER_BUDGET = Flaw(OVER_THE_CASE_LIMIT, "Send fewer or smaller pictures.")
 
 _log = logging.getLogger(__name__)
 
@@ -106,7 +109,11 @@ def _prepare_case(
 ) -> list[PreparedImage]:
     """A lost file is left out if others are whole. If none is, the store may only be away."""
     prepared, lost = [], []
-    for image in images:
+    left_out = _over_budget(service, images)
+    for position, image in enumerate(images):
+        if position in left_out:
+            prepared.append(PreparedImage(image.modality, flaw=_OVER_BUDGET))
+            continue
         try:
             prepared.append(_prepare(service, assessor, image))
         except LostFileError as error:
@@ -117,6 +124,23 @@ def _prepare_case(
     for each in lost:
         _log.error("stored_file_lost", extra={"cause": str(each)})
     return prepared
+
+
+def _over_budget(service: Service, images: Sequence[CaseImage]) -> set[int]:
+    """From headers, so that one case of huge pictures cannot hold up the queue."""
+    if len(images) * MAX_PIXELS <= MAX_CASE_PIXELS:
+        return set()
+    return over_budget([_pixels_to_decode(service, image) for image in images])
+
+
+def _pixels_to_decode(service: Service, image: CaseImage) -> int:
+    if image.digest is None:
+        return 0
+    try:
+        width, height = first_size(service.store.get_image(image.digest))
+    except (UnreadableImageError, LostFileError):
+        return 0
+    return width * height
 
 
 def _prepare(service: Service, assessor: Assessor, image: CaseImage) -> PreparedImage:

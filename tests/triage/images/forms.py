@@ -47,6 +47,13 @@ def dicom(images, *arguments, **fields):
     return file.getvalue()
 
 
+def study_image(image=None, syntax=None, **tags):
+    """A new instance, by default of one and the same study."""
+    study = {"StudyInstanceUID": "2.25.1", "AccessionNumber": "ACC1", "PatientID": "P1"}
+    own = {"SeriesInstanceUID": uid.generate_uid(), "SOPInstanceUID": uid.generate_uid()}
+    return dicom(image or Image.new("RGB", (8, 8)), syntax=syntax, **(study | own | tags))
+
+
 def bare_dicom(image, implicit):
     """With no preamble and no file meta information, as old archives store them."""
     dataset = dicom_dataset(image)

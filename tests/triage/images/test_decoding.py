@@ -1,6 +1,7 @@
 import csv
 import struct
 import zlib
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -75,6 +76,17 @@ def test_a_damaged_file_gives_pixels_or_a_named_problem(offset, noise):
     except UnreadableImageError:
         outcome = "refused"
     assert outcome in ((32, 32, 3), "refused")
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_damaged_file_of_any_form_gives_pixels_or_a_named_problem(form):
+    whole = FORMS[form](LESION.resize((128, 96)))
+    generator = np.random.default_rng(0)
+    for _ in range(8):
+        data = np.frombuffer(whole, np.uint8).copy()
+        data[generator.integers(0, min(len(data), 900), 3)] = generator.integers(0, 256, 3)
+        with suppress(UnreadableImageError):
+            assert decode(data.tobytes(), 32).pixels.shape == (32, 32, 3)
 
 
 def test_a_jpeg_that_was_cut_short_and_closed_is_not_read_as_whole():

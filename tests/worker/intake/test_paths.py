@@ -11,7 +11,7 @@ def write(folder, files):
 
 
 def read(*paths):
-    items = list(read_paths(paths))
+    items = list(read_paths(paths, paths[0].parent))
     refusals = [item.message for item in items if isinstance(item, Remark) and item.refusal]
     return [item for item in items if isinstance(item, Referral)], refusals
 

@@ -10,7 +10,7 @@ from worker.intake.paths import read_paths
 def submit_table(client, folder, text):
     (folder / "a.jpg").write_bytes(b"x")
     (folder / "m.csv").write_text(text)
-    referrals = [each for each in read_paths([folder / "m.csv"]) if hasattr(each, "rows")]
+    referrals = [each for each in read_paths([folder / "m.csv"], folder) if hasattr(each, "rows")]
     return list(client.submit_many(referrals))
 
 

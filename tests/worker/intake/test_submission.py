@@ -14,7 +14,7 @@ from worker.intake.paths import read_paths
 def submit_file(client, path, data):
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(data)
-    (receipt,) = client.submit_many(list(read_paths([path])))
+    (receipt,) = client.submit_many(list(read_paths([path], path.parent)))
     return receipt
 
 

@@ -1,3 +1,4 @@
+import struct
 from datetime import timedelta
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def drain(client, assessor, monkeypatch):
 def test_an_unreadable_image_is_recorded_and_its_batch_mates_are_unaffected(client, drain):
     client.submit("good", jpeg())
     client.submit("cut", jpeg()[:3000])
-    client.submit("half", [b"%PDF-1.7", jpeg()])
+    client.submit("half", [b"a letter", jpeg()])
     client.submit("none", [])
     assert drain() == {"good": "assessed", "cut": "failed", "half": "assessed", "none": "failed"}
     assert client.case("cut")["images"][0]["problem"] == "the file is damaged or incomplete"
@@ -129,3 +130,20 @@ def test_a_lost_file_does_not_hold_up_a_good_one_and_counts_once_it_is_sent_agai
     assert client.submit("A", jpeg()).outcome == "revised"
     drain()
     assert [image["problem"] for image in client.case("A")["images"]] == [None, None]
+
+
+def test_a_case_of_huge_pictures_has_a_budget_and_its_small_one_still_counts(
+    client, assessor, drain, monkeypatch
+):
+    def claiming_120_megapixels(data):
+        start = data.index(b"\xff\xc0") + 5
+        return data[:start] + struct.pack(">HH", 10_000, 12_000) + data[start + 4 :]
+
+    decoded = []
+    prepare = assessor.prepare
+    monkeypatch.setattr(assessor, "prepare", lambda d, *more: decoded.append(d) or prepare(jpeg()))
+    huge = [claiming_120_megapixels(jpeg()) + bytes([n]) for n in range(31)]
+    client.submit("A", [*huge, jpeg()])
+    assert drain() == {"A": "assessed"}
+    assert decoded == [*huge[:4], jpeg()]
+    assert "over 500 megapixels" in client.case("A")["images"][4]["problem"]
