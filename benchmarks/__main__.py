@@ -6,12 +6,13 @@ from pathlib import Path
 
 import click
 
-from benchmarks import archive, commands, job_queue, library, side_by_side, training
+from benchmarks import archive, commands, job_queue, library, receiver, side_by_side, training
 from benchmarks.workloads import originals
 
 PARTS = {
     "side-by-side": side_by_side,
     "queue": job_queue,
+    "receiver": receiver,
     "library": library,
     "commands": commands,
     "archive": archive,

@@ -99,6 +99,17 @@ services:
       interval: 15s
       start_period: 30s
 
+  # It starts only once TRIAGE_DICOM_ALLOW names the senders. See docs/dicom.md.
+  dicom-receiver:
+    <<: *triage
+    profiles: [dicom]
+    command: [dicom-receiver, --host, 0.0.0.0, --port, "11112"]
+    stop_grace_period: 30s
+    ports: ["${DICOM_ADDRESS:-127.0.0.1}:${DICOM_PORT:-11112}:11112"]
+    healthcheck:
+      test: [CMD, bcc-triage, doctor, --only, schema]
+      interval: 30s
+
 volumes:
   database:
   images:

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Installs what `make services` needs: Postgres and Redis. With `tests`, also Chromium and, where
-# there is a conda client, an S3 server and Compose. What is there already is left alone.
+# Installs what `make services` needs: Postgres and Redis. With `tests`, also Chromium, DCMTK,
+# Orthanc and, where there is a conda client, an S3 server and Compose. What is there already is
+# left alone.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -11,6 +12,17 @@ from_debian() {
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
+}
+# Installing Debian's package would also start it as a service, on every network interface. So only
+# what it depends on is installed, and the program is unpacked for the tests alone.
+unpack_orthanc() {
+    from_debian dcmtk
+    local needed
+    needed=$(apt-cache depends orthanc | awk '$1 == "Depends:" && $2 !~ /^</ { print $2 }')
+    # shellcheck disable=SC2086
+    from_debian --no-install-recommends $needed
+    mkdir -p .services/orthanc
+    (cd .services/orthanc && apt-get download -qq orthanc && dpkg-deb -x orthanc_*.deb .)
 }
 from_conda_forge() {
     "$conda" create -y -q -p "$PWD/.services/$1" --override-channels -c conda-forge "${@:2}"
@@ -29,6 +41,8 @@ fi
 
 if [ "${1:-}" = tests ]; then
     has chromium || from_debian chromium
+    has storescu dcmcjpeg openssl || from_debian --no-install-recommends dcmtk openssl
+    has Orthanc || unpack_orthanc
     if [ -n "$conda" ] && ! has weed docker-compose; then
         from_conda_forge conda-extras seaweedfs docker-compose
     fi

@@ -8,18 +8,34 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 _SERVICES = Path(__file__).resolve().parent.parent / ".services"
 _AS_ROOT = os.geteuid() == 0
 # Postgres refuses to run as root.
 _POSTGRES_USER = "nobody" if _AS_ROOT else None
+# pynetdicom installs programs of these names too, and DCMTK's are the ones wanted.
+_ALSO_IN_PYNETDICOM = ("storescu", "echoscu")
+_FORWARD = """
+function Initialize()
+  for _, path in ipairs({FILES}) do
+    RestApiPost("/instances", io.open(path, "rb"):read("*a"))
+  end
+  local answer = RestApiPost("/modalities/triage/store", RestApiGet("/studies"))
+  local sent = answer ~= nil and ParseJson(answer)["FailedInstancesCount"] == 0
+  io.open("outcome.part", "w"):write(sent and "sent" or "failed"):close()
+  os.rename("outcome.part", "outcome")
+end
+"""
 
 
 def find_program(name: str) -> str | None:
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    folders = [*os.get_exec_path(), *map(str, [*debian, *_SERVICES.glob("conda*/bin")])]
+    own = [*_SERVICES.glob("conda*/bin"), _SERVICES / "orthanc/usr/sbin"]
+    folders = [*os.get_exec_path(), *map(str, [*debian, *own]), "/usr/sbin"]
+    if name in _ALSO_IN_PYNETDICOM and (dcmtk := find_program("dcmdump")):
+        folders = [str(Path(dcmtk).parent)]
     return shutil.which(name, path=os.pathsep.join(folders))
 
 
@@ -132,6 +148,40 @@ class S3(_Server):
     def stop(self) -> None:
         self._process.kill()
         self._process.wait()
+
+
+class Orthanc:
+    """A PACS for the tests, which knows no peer but the receiver on `receiver_port`.
+
+    It cannot be told which address to listen on, so both of its servers are off. Instead a script
+    that it runs at the start imports the files, and forwards each study.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def forward(self, files: Sequence[Path], receiver_port: int) -> None:
+        """Raises unless the receiver answered success for every instance."""
+        paths = ", ".join(json.dumps(str(file)) for file in files)
+        (self.folder / "forward.lua").write_text(_FORWARD.replace("FILES", paths))
+        receiver = {"AET": "BCC-TRIAGE", "Host": "127.0.0.1", "Port": receiver_port}
+        configuration = {
+            "HttpServerEnabled": False,
+            "DicomServerEnabled": False,
+            "DicomModalities": {"triage": receiver},
+            "LuaScripts": ["forward.lua"],
+        }
+        (self.folder / "orthanc.json").write_text(json.dumps(configuration))
+        outcome = self.folder / "outcome"
+        command = [find_program("Orthanc") or "Orthanc", "--logfile=log", "orthanc.json"]
+        with subprocess.Popen(command, cwd=self.folder) as process:
+            try:
+                _wait_until(lambda: outcome.exists() or process.poll() is not None)
+            finally:
+                process.kill()
+        if not outcome.exists() or outcome.read_text() != "sent":
+            raise RuntimeError((self.folder / "log").read_text())
 
 
 def free_port() -> int:

@@ -20,7 +20,7 @@ def compose_config(**secrets):
         pytest.skip(
             "docker-compose is not installed; scripts/install-servers.sh gets it with micromamba"
         )
-    command = [program, "--env-file", os.devnull, "--profile", "gpu", "config", "--format", "json"]
+    command = [program, "--env-file", os.devnull, "--profile", "*", "config", "--format", "json"]
     return subprocess.run(command, cwd=DOCKER, env=secrets, capture_output=True, text=True)
 
 
@@ -29,12 +29,12 @@ def test_compose_has_no_default_secret():
     assert "REDIS_PASSWORD" in compose_config(POSTGRES_PASSWORD="x").stderr
 
 
-def test_compose_publishes_only_the_web_port_and_runs_commands_that_exist():
+def test_compose_publishes_only_on_loopback_and_runs_commands_that_exist():
     result = compose_config(POSTGRES_PASSWORD="x", REDIS_PASSWORD="y")
     assert result.returncode == 0, result.stderr
     services = json.loads(result.stdout)["services"]
     ports = [(name, p["host_ip"]) for name, s in services.items() for p in s.get("ports", [])]
-    assert ports == [("web", "127.0.0.1")]
+    assert ports == [("dicom-receiver", "127.0.0.1"), ("web", "127.0.0.1")]
     assert {name for name, s in services.items() if "healthcheck" not in s} == {"migrate"}
     for service in (s for s in services.values() if s["image"].startswith("bcc-triage")):
         assert invoke(*service["command"], "--help").exit_code == 0

@@ -1,0 +1,1 @@
+"""The DICOM receiver, through which a PACS or a camera sends studies."""
