@@ -16,8 +16,8 @@ from_debian() {
 # Installing Debian's package would also start it as a service, on every network interface. So only
 # what it depends on is installed, and the program is unpacked for the tests alone.
 unpack_orthanc() {
-    from_debian dcmtk
     local needed
+    from_debian  # refreshes the package lists
     needed=$(apt-cache depends orthanc | awk '$1 == "Depends:" && $2 !~ /^</ { print $2 }')
     # shellcheck disable=SC2086
     from_debian --no-install-recommends $needed

@@ -73,13 +73,13 @@ def test_each_of_dcmtks_encodings_arrives_as_the_same_picture(service, hospital)
         ("dcmconv", "+td", "--propose-deflated"),
         ("dcmcrle", "+un", "--propose-rle"),
         ("dcmcjpeg", "+eb", "--propose-jpeg8"),
-        ("dcmcjpeg", "+ee", "--propose-jpeg12"),
+        ("dcmcjpeg", "+ee +bt", "--propose-jpeg12"),
         ("dcmcjpeg", "+e1", "--propose-lossless"),
         ("dcmcjpls", "+el", "--propose-jls-lossless"),
     ]
     for program, encoding, proposal in encodings:
         (path,) = receiver.write(study_image(LESION))
-        assert run(program, encoding, path, f"{path}.out").returncode == 0
+        assert run(program, *encoding.split(), path, f"{path}.out").returncode == 0
         assert receiver.store([f"{path}.out"], proposal).returncode == 0
     assert [difference(data) < 2 for data in stored(hospital, "ACC1")] == [True] * len(encodings)
 
@@ -186,3 +186,14 @@ def test_a_real_study_is_one_urgent_case(shared_data):
     (case,) = json.loads(invoke("run", shared_data / "faults/study", "--format", "json").stdout)
     names = ("patient_id", "age", "sex", "site", "priority")
     assert [case[name] for name in names] == ["PAT-A", 71, "female", "nose", "urgent"]
+
+
+def test_an_oversized_instance_is_named_on_its_case_and_a_vast_one_is_dropped(service, hospital):
+    receiver = Receiver(service)
+    (large,) = receiver.write(study_image(PixelData=bytes(101_000_000)))
+    assert "OutOfResources" in receiver.store([large]).stderr
+    assert "over the limit of 100 MB" in hospital.case("ACC1")["explanation"]
+    large.write_bytes(study_image(PixelData=bytes(410_000_000), AccessionNumber="ACC2"))
+    assert receiver.store([large]).returncode != 0
+    large.unlink()
+    assert (receiver.echo().returncode, count(hospital, "cases")) == (0, 1)

@@ -92,7 +92,8 @@ def decode_jpeg(data: bytes, wanted: Size) -> Image.Image:
             if not _ends_in_grey(image):
                 return image
 
-    scans = data[: _end_of_scans(data, header)]
+    # Fill bytes may come before the end marker, and would make a marker of whatever is put there.
+    scans = data[: _end_of_scans(data, header)].rstrip(b"\xff")
     if scans.endswith(_UNWRITTEN):
         scans = scans.rstrip(b"\0")
     # At an eighth of the size only each block's mean is read, and later scans would not show.

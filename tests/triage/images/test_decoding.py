@@ -159,7 +159,9 @@ def test_a_jpeg_is_refused_wherever_it_was_cut(kind, share, ending):
 
 
 @pytest.mark.parametrize("kind", JPEG_KINDS)
-@pytest.mark.parametrize("ending", [b"", b"a trailer \xff\xc4\xff\xff", b"\xff\xd9" + bytes(500)])
+@pytest.mark.parametrize(
+    "ending", [b"", b"\xff", b"a trailer \xff\xc4\xff\xff", b"\xff\xd9" + bytes(500)]
+)
 def test_a_jpeg_with_every_pixel_is_read_however_it_ends(kind, ending):
     data = encode(LESION, **JPEG_KINDS[kind])
     assert difference(data[:-2] + ending, data) == 0
@@ -168,7 +170,8 @@ def test_a_jpeg_with_every_pixel_is_read_however_it_ends(kind, ending):
 def test_a_jpeg_that_really_ends_in_grey_is_read():
     framed = Image.new("RGB", (700, 600), (128, 128, 128))
     framed.paste(LESION)
-    assert difference(encode(framed, quality=95), encode(framed, "PNG")) < 2
+    with_fill = encode(framed, quality=95)[:-2] + b"\xff\xff\xd9"
+    assert difference(with_fill, encode(framed, "PNG")) < 2
 
 
 def unmarked_jpeg(image, **options):
