@@ -197,3 +197,4 @@ def test_an_oversized_instance_is_named_on_its_case_and_a_vast_one_is_dropped(se
     assert receiver.store([large]).returncode != 0
     large.unlink()
     assert (receiver.echo().returncode, count(hospital, "cases")) == (0, 1)
+    assert "dicom_instance_too_large" in service.log

@@ -175,9 +175,8 @@ def _limit_the_message(event: Event) -> None:
     message = event.assoc.dimse.message
     if message and message.data_set and message.data_set.tell() > MAX_INFLATED_BYTES:
         _log.warning("dicom_instance_too_large", extra={"address": event.assoc.requestor.address})
-        with suppress(OSError):
-            _socket_of(event).shutdown(socket.SHUT_RDWR)
-        message.data_set.seek(0)
+        # Closing it unread resets the connection. A shutdown would leave the sender blocked.
+        _socket_of(event).close()
 
 
 def _acknowledge_promptly(event: Event) -> None:
