@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 from worker.db.audit import local_user
-from worker.db.database import Entry
+from worker.db.entries import CaseDetails, SecondLook, WorklistEntry
 from worker.db.worklist import read_case, read_second_looks, read_worklist
 from worker.errors import ConflictError, ReferralError
 from worker.intake.fields import storable
@@ -58,16 +58,16 @@ class Client:
         """Submits as it is iterated, and yields each referral's answer once it is committed."""
         return submit_many(self.service, referrals)
 
-    def worklist(self, limit: int | None = None) -> list[Entry]:
+    def worklist(self, limit: int | None = None) -> list[WorklistEntry]:
         """The open cases in reading order."""
         with self.service.database.reading() as connection:
             return read_worklist(connection, limit)
 
-    def second_looks(self) -> list[Entry]:
+    def second_looks(self) -> list[SecondLook]:
         """Closed cases that now look more dangerous. Closing one again settles it."""
         return self.service.database.read(read_second_looks)
 
-    def case(self, case_id: str) -> Entry:
+    def case(self, case_id: str) -> CaseDetails:
         """One case, open or closed, with its `assessments` and `history`."""
         with self.service.database.reading() as connection:
             return read_case(connection, storable(case_id.strip()))

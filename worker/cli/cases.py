@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from worker.cli.terminal import counted, tell
+
+if TYPE_CHECKING:
+    from worker.db.entries import WorklistEntry
 
 
 def format_option(*formats: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -20,7 +23,7 @@ def format_option(*formats: str) -> Callable[[Callable[..., None]], Callable[...
     )
 
 
-def print_worklist(entries: Sequence[dict[str, Any]], form: str) -> None:
+def print_worklist(entries: Sequence["WorklistEntry"], form: str) -> None:
     from worker.cli.formats import as_csv, as_json
     from worker.cli.views import worklist_table
 

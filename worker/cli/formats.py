@@ -5,20 +5,32 @@ import io
 import json
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
-from typing import Any
 
 from triage.context import FIELDS
 from triage.diagnoses import Risk
 from triage.patterns import Pattern
 from triage.signs import Sign
+from worker.db.entries import Presence, WorklistEntry
 
-_BEFORE = ("rank", "case_id", "status", "priority", "due_at", "bcc_rule")
-_AFTER = (
-    *("explanation", "model_version", "referred_at"),
-    *("patient_id", "age", "sex", "site", "note", "referrer_urgent", "retake_due_at"),
+_PLACE_COLUMNS = ("rank", "case_id", "status", "priority", "due_at", "bcc_rule")
+_CASE_COLUMNS = (
+    "explanation",
+    "model_version",
+    "referred_at",
+    "patient_id",
+    "age",
+    "sex",
+    "site",
+    "note",
+    "referrer_urgent",
+    "retake_due_at",
 )
-_NEWER = ("referred_again_at", "other_fields", *(name for name in FIELDS if name not in _AFTER))
-"""These and the signs come last, so that no column that a program counts on has moved."""
+_LAST_COLUMNS = (
+    "referred_again_at",
+    "other_fields",
+    *(name for name in FIELDS if name not in _CASE_COLUMNS),
+)
+"""New columns go at the end, because users' programs may find the others by their position."""
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -26,28 +38,33 @@ def as_json(data: object) -> str:
     return json.dumps(data, default=_in_iso_form) + "\n"
 
 
-def as_csv(entries: Sequence[dict[str, Any]]) -> str:
+def as_csv(entries: Sequence[WorklistEntry]) -> str:
+    risk_columns = [f"risk_{risk}" for risk in Risk]
+    header = [*_PLACE_COLUMNS, *risk_columns, *Pattern, *_CASE_COLUMNS]
+    header += [*Sign, "differential", *_LAST_COLUMNS]
     output = io.StringIO()
     table = csv.writer(output)
-    risk_columns = [f"risk_{risk}" for risk in Risk]
-    table.writerow([*_BEFORE, *risk_columns, *Pattern, *_AFTER, *Sign, "differential", *_NEWER])
-    for entry in entries:
-        risks = entry["risk"] or {}
-        table.writerow(
-            [
-                *(_cell(entry[name]) for name in _BEFORE),
-                *(risks.get(risk) for risk in Risk),
-                *(_probability(entry["patterns"], pattern) for pattern in Pattern),
-                *(_cell(entry[name]) for name in _AFTER),
-                *(_probability(entry["signs"], sign) for sign in Sign),
-                " ".join(each["diagnosis"] for each in entry["differential"] or ()),
-                *(_cell(entry[name]) for name in _NEWER),
-            ]
-        )
+    table.writerow(header)
+    table.writerows(_csv_row(entry) for entry in entries)
     return output.getvalue()
 
 
-def _probability(found: Mapping[str, Mapping[str, float]] | None, name: str) -> float | None:
+def _csv_row(entry: WorklistEntry) -> list[object]:
+    columns: Mapping[str, object] = entry
+    risks = entry["risk"] or {}
+    differential = [likelihood["diagnosis"] for likelihood in entry["differential"] or ()]
+    return [
+        *(_cell(columns[name]) for name in _PLACE_COLUMNS),
+        *(risks.get(risk) for risk in Risk),
+        *(_probability(entry["patterns"], pattern) for pattern in Pattern),
+        *(_cell(columns[name]) for name in _CASE_COLUMNS),
+        *(_probability(entry["signs"], sign) for sign in Sign),
+        " ".join(differential),
+        *(_cell(columns[name]) for name in _LAST_COLUMNS),
+    ]
+
+
+def _probability(found: Mapping[str, Presence] | None, name: str) -> float | None:
     return found[name]["probability"] if found and name in found else None
 
 
@@ -65,5 +82,5 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return f"'{value}"
+        return f"'{value}"  # The apostrophe keeps a spreadsheet from running it as a formula.
     return value

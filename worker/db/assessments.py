@@ -9,6 +9,7 @@ from sqlalchemy import Connection, insert, select
 from triage.findings import Findings, Score
 from triage.priority import Priority
 from worker.cases import Assessment, Listing
+from worker.db.entries import Presence
 from worker.db.tables import assessments
 
 _Name = TypeVar("_Name")
@@ -17,13 +18,13 @@ _Name = TypeVar("_Name")
 class NewAssessment(NamedTuple):
     assessment: Assessment
     own_priority: Priority
-    """What the model's findings call for by themselves."""
+    """The priority that the model's findings call for by themselves."""
     listing: Listing
-    """The priority and the words that the list gave the case as a result."""
+    """The priority and the explanation that the case was given as a result."""
 
 
 def append_assessments(
-    connection: Connection, made: Sequence[NewAssessment], at: datetime, *, in_shadow: bool
+    connection: Connection, new: Sequence[NewAssessment], at: datetime, *, in_shadow: bool
 ) -> None:
     rows = [
         {
@@ -37,7 +38,7 @@ def append_assessments(
             "explanation": listing.explanation,
             **_findings_columns(assessment.findings),
         }
-        for assessment, own_priority, listing in made
+        for assessment, own_priority, listing in new
     ]
     if rows:
         connection.execute(insert(assessments), rows)
@@ -46,7 +47,7 @@ def append_assessments(
 def load_findings(
     connection: Connection, revisions: Mapping[str, int], model_version: str
 ) -> dict[str, Findings]:
-    """What this model has already found in these revisions of these cases."""
+    """Loads what this model has already found. `revisions` maps each case id to a revision."""
     query = select(assessments.c.case_id, assessments.c.revision, assessments.c.findings).where(
         assessments.c.case_id.in_(revisions), assessments.c.model_version == model_version
     )
@@ -58,7 +59,7 @@ def load_findings(
 
 
 def _findings_columns(findings: Findings) -> dict[str, object]:
-    """The whole findings, and the parts that the worklist shows, in its shape."""
+    """Gives the whole findings, and the parts of them that `FindingsSummary` repeats."""
     risks = findings.risk or {}
     return {
         "findings": findings.model_dump(mode="json"),
@@ -70,10 +71,10 @@ def _findings_columns(findings: Findings) -> dict[str, object]:
     }
 
 
-def _presence(scores: Mapping[_Name, Score] | None) -> dict[_Name, dict[str, float | bool]] | None:
+def _presence(scores: Mapping[_Name, Score] | None) -> dict[_Name, Presence] | None:
     if not scores:
         return None
     return {
-        name: {"probability": score.probability, "present": score.reached}
+        name: Presence(probability=score.probability, present=score.reached)
         for name, score in scores.items()
     }

@@ -1,13 +1,26 @@
-"""Who saw, decided and changed what. It outlives the cases, so it holds none of their details."""
+"""The audit trail, which records who saw, decided and changed what.
+
+It outlives the cases, so it holds none of their details.
+"""
 
 import getpass
 import os
 from contextlib import suppress
+from datetime import datetime
+from typing import TypedDict
 
 from sqlalchemy import Connection, insert, select
 
-from worker.db.database import Entry, entries, now
+from worker.db.database import fetch_all, now
 from worker.db.tables import audit
+
+
+class AuditRow(TypedDict):
+    id: int
+    at: datetime
+    actor: str
+    action: str
+    case_id: str | None
 
 
 def record(connection: Connection, actor: str, action: str, case_id: str | None = None) -> None:
@@ -21,8 +34,8 @@ def read(
     before: int | None = None,
     actor: str = "",
     case_id: str = "",
-) -> list[Entry]:
-    """The newest first."""
+) -> list[AuditRow]:
+    """Reads a page of the trail, newest first. `before` is the last id of the previous page."""
     query = select(audit).order_by(audit.c.id.desc()).limit(limit)
     if before:
         query = query.where(audit.c.id < before)
@@ -30,11 +43,11 @@ def read(
         query = query.where(audit.c.actor == actor)
     if case_id:
         query = query.where(audit.c.case_id == case_id)
-    return entries(connection, query)
+    return fetch_all(connection, query, AuditRow)
 
 
 def local_user() -> str:
-    """For the audit trail. The colon sets it apart from any account's name."""
+    """Names the operating system's user as an actor. No account's name can contain the colon."""
     # A container's user often has no name.
     with suppress(KeyError, OSError):
         return f"local:{getpass.getuser()}"

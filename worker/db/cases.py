@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection, RowMapping, Table, bindparam, delete, insert, select, update
 
@@ -35,7 +35,7 @@ from worker.db.tables import (
 )
 from worker.errors import UnknownCaseError
 
-_PLAIN = (
+_PLAIN_FIELDS = (
     "revision",
     "referred_at",
     "referred_again_at",
@@ -50,7 +50,7 @@ _PLAIN = (
     "retake_due_at",
     "second_look",
 )
-"""Fields of a Case that are columns as they stand."""
+"""The fields of `Case` that are stored unchanged, each in the column of the same name."""
 
 
 class ClosedLesion(NamedTuple):
@@ -65,8 +65,9 @@ class Event(NamedTuple):
 
 
 def lock_cases(connection: Connection, case_ids: Collection[str]) -> dict[str, Case]:
-    """The known ones among `case_ids`. Every writer locks a case before it touches its job."""
-    # On its own, since a locking query that had to wait rereads the case but not what is joined.
+    """Locks and loads those of the cases that exist. A writer locks a case before its job."""
+    # The lock is a query of its own. After waiting for a lock, Postgres reads the locked row
+    # again but not the rows joined to it, so one query could give a stale assessment or review.
     known = connection.scalars(
         select(cases.c.case_id)
         .where(cases.c.case_id.in_(case_ids))
@@ -84,7 +85,7 @@ def lock_case(connection: Connection, case_id: str) -> Case:
 
 
 def load_cases(connection: Connection, case_ids: Collection[str]) -> dict[str, Case]:
-    pictures = load_images(connection, case_ids)
+    images_by_case = load_images(connection, case_ids)
     rows = connection.execute(
         select(cases, assessments.c.findings, reviews.c.action, reviews.c.diagnosis)
         .select_from(cases)
@@ -92,7 +93,7 @@ def load_cases(connection: Connection, case_ids: Collection[str]) -> dict[str, C
         .outerjoin(reviews, latest_review)
         .where(cases.c.case_id.in_(case_ids))
     )
-    return {row["case_id"]: _case(row, pictures[row["case_id"]]) for row in rows.mappings()}
+    return {row["case_id"]: _case(row, images_by_case[row["case_id"]]) for row in rows.mappings()}
 
 
 def load_images(connection: Connection, case_ids: Collection[str]) -> dict[str, list[CaseImage]]:
@@ -114,7 +115,7 @@ def load_images(connection: Connection, case_ids: Collection[str]) -> dict[str, 
 
 
 def load_submissions(connection: Connection, case_ids: Collection[str]) -> dict[str, set[str]]:
-    """The fingerprint of everything that was ever sent, by case. Other cases have an empty set."""
+    """Loads the fingerprints of all that was sent for each case. A new case gets an empty set."""
     found = defaultdict(set)
     for row in connection.execute(select(submissions).where(submissions.c.case_id.in_(case_ids))):
         found[row.case_id].add(row.fingerprint)
@@ -122,18 +123,21 @@ def load_submissions(connection: Connection, case_ids: Collection[str]) -> dict[
 
 
 def append_submissions(connection: Connection, sent: Collection[tuple[str, str]]) -> None:
-    _insert(connection, submissions, [{"case_id": c, "fingerprint": f} for c, f in sent])
+    rows = [{"case_id": case_id, "fingerprint": fingerprint} for case_id, fingerprint in sent]
+    _insert(connection, submissions, rows)
 
 
 def closed_lesions(connection: Connection, patient_ids: Collection[str]) -> list[ClosedLesion]:
+    if not patient_ids:
+        return []
     query = select(cases.c.patient_id, cases.c.site).where(
         cases.c.patient_id.in_(patient_ids), cases.c.closed_at.is_not(None), cases.c.site != ""
     )
-    return [ClosedLesion(*row) for row in connection.execute(query)] if patient_ids else []
+    return [ClosedLesion(*row) for row in connection.execute(query)]
 
 
 def write_listings(connection: Connection, listings: Sequence[Listing]) -> None:
-    """For `worker.placement.save_cases` alone, so that no case is stored unprioritised."""
+    """Stores the cases. Only `placement.save_cases` may call this, so that each is prioritised."""
     new = [listing for listing in listings if listing.case.place is None]
     known = [listing for listing in listings if listing.case.place is not None]
     _insert(connection, cases, [{"case_id": each.case.case_id, **_row(each)} for each in new])
@@ -145,7 +149,8 @@ def write_listings(connection: Connection, listings: Sequence[Listing]) -> None:
 
 
 def save_images(connection: Connection, revised: Sequence[Case]) -> None:
-    connection.execute(delete(images).where(images.c.case_id.in_([c.case_id for c in revised])))
+    case_ids = [case.case_id for case in revised]
+    connection.execute(delete(images).where(images.c.case_id.in_(case_ids)))
     rows = [
         {"case_id": case.case_id, "position": position, **vars(image)}
         for case in revised
@@ -155,28 +160,29 @@ def save_images(connection: Connection, revised: Sequence[Case]) -> None:
 
 
 def stored_files(connection: Connection) -> Iterator[tuple[str, str]]:
-    """Each case id, with the digest of each of its images."""
+    """Yields the case id and the digest of every stored image."""
     query = select(images.c.case_id, images.c.digest).where(images.c.digest.is_not(None))
     return map(tuple, connection.execute(query.execution_options(yield_per=5000)))
 
 
 def append_events(connection: Connection, happened: Sequence[Event], at: datetime) -> None:
+    """Adds the events to their cases' histories, which readers see."""
     _insert(connection, events, [{"at": at, **event._asdict()} for event in happened])
 
 
 def publish(connection: Connection, happened: Sequence[Event], at: datetime) -> None:
-    """To the feed that intake systems follow."""
+    """Adds the events to the feed, which intake systems follow."""
     _insert(connection, feed, [{"at": at, **event._asdict()} for event in happened])
 
 
 def stale_case_ids(connection: Connection, policy_version: int) -> list[str]:
-    """The open cases that were last prioritised under other clinical settings than these."""
+    """Lists the open cases that were last prioritised under other clinical settings."""
     stale = cases.c.policy_version.is_distinct_from(policy_version)
     query = select(cases.c.case_id).where(cases.c.closed_at.is_(None), stale)
     return list(connection.scalars(query))
 
 
-def _insert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+def _insert(connection: Connection, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
     if rows:
         connection.execute(insert(table), rows)
 
@@ -185,15 +191,15 @@ def _row(listing: Listing) -> dict[str, object]:
     case, place = listing.case, listing.place
     return {
         **vars(case.context),
-        **{name: getattr(case, name) for name in _PLAIN},
+        **{name: getattr(case, name) for name in _PLAIN_FIELDS},
         **vars(place),
         "lasting_reasons": [vars(reason) for reason in place.lasting_reasons],
         "priority_order": place.priority.order,
         "guessed": sorted(case.guessed),
         "status": case.status,
-        "assessed_revision": case.assessment and case.assessment.revision,
-        "model_version": case.assessment and case.assessment.model_version,
-        "review_id": case.review and case.review.id,
+        "assessed_revision": case.assessment.revision if case.assessment else None,
+        "model_version": case.assessment.model_version if case.assessment else None,
+        "review_id": case.review.id if case.review else None,
         "histology": case.histology,
         "suspicion": case.suspicion,
         "explanation": listing.explanation,
@@ -201,7 +207,7 @@ def _row(listing: Listing) -> dict[str, object]:
     }
 
 
-def _case(row: RowMapping, pictures: Sequence[CaseImage]) -> Case:
+def _case(row: RowMapping, case_images: Sequence[CaseImage]) -> Case:
     assessment = review = None
     if row["findings"]:
         findings = Findings.model_validate(row["findings"])
@@ -213,14 +219,14 @@ def _case(row: RowMapping, pictures: Sequence[CaseImage]) -> Case:
         case_id=row["case_id"],
         context=Context(**{name: row[name] for name in FIELDS}),
         guessed=frozenset(row["guessed"]),
-        images=tuple(pictures),
+        images=tuple(case_images),
         status=Status(row["status"]),
         assessment=assessment,
         place=_place(row),
         review=review,
         histology=_diagnosis(row["histology"]),
         suspicion=_diagnosis(row["suspicion"]),
-        **{name: row[name] for name in _PLAIN},
+        **{name: row[name] for name in _PLAIN_FIELDS},
     )
 
 

@@ -1,4 +1,4 @@
-"""Which reader has which case. A claim lapses unless the reader's page keeps renewing it."""
+"""Claims, which say who is reading a case. One lapses unless the reader's page renews it."""
 
 from datetime import datetime, timedelta
 
@@ -12,37 +12,48 @@ _CANDIDATES = 20
 
 
 def claim_next(connection: Connection, reader: str, length: timedelta) -> str | None:
-    """The top case that nobody else has, and that this reader has not passed over."""
+    """Claims the top case that this reader may take, and returns its id.
+
+    It passes over cases that a colleague has claimed, that this reader has skipped or asked a
+    second opinion on, and that wait for a retake which is not yet overdue.
+    """
     at = now(connection)
     skipped = select(skips.c.case_id).where(skips.c.reader == reader, skips.c.until > at)
-    not_for_them = select(cases.c.case_id).where(
+    for_others = select(cases.c.case_id).where(
         cases.c.closed_at.is_(None), or_(~_free_for(reader, at), cases.c.opinion_for == reader)
     )
-    query = select(worklist.c.case_id).where(
-        worklist.c.case_id.not_in(skipped),
-        worklist.c.case_id.not_in(not_for_them),
-        or_(worklist.c.retake_due_at.is_(None), worklist.c.retake_due_at <= at),
+    top_cases = (
+        select(worklist.c.case_id)
+        .where(worklist.c.case_id.not_in(skipped), worklist.c.case_id.not_in(for_others))
+        .where(or_(worklist.c.retake_due_at.is_(None), worklist.c.retake_due_at <= at))
+        .order_by(worklist.c.rank)
+        .limit(_CANDIDATES)
     )
-    while top := connection.scalars(query.order_by(worklist.c.rank).limit(_CANDIDATES)).all():
-        for case_id in top:
+    # A colleague may claim a candidate between the query and our update, so each is tried in turn.
+    while True:
+        candidates = connection.scalars(top_cases).all()
+        if not candidates:
+            return None
+        for case_id in candidates:
             if claim(connection, case_id, reader, length):
                 return str(case_id)
-    return None
 
 
 def claim(
     connection: Connection, case_id: str, reader: str, length: timedelta, *, force: bool = False
 ) -> bool:
-    """Takes an open case that is free, or renews the reader's own claim."""
+    """Claims an open case or renews the claim, and returns whether that succeeded.
+
+    With `force`, it takes the case over from a colleague.
+    """
     at = now(connection)
-    return bool(
-        connection.execute(
-            update(cases)
-            .where(cases.c.case_id == case_id, cases.c.closed_at.is_(None))
-            .where(true() if force else _free_for(reader, at))
-            .values(claimed_by=reader, claimed_until=at + length)
-        ).rowcount
+    result = connection.execute(
+        update(cases)
+        .where(cases.c.case_id == case_id, cases.c.closed_at.is_(None))
+        .where(true() if force else _free_for(reader, at))
+        .values(claimed_by=reader, claimed_until=at + length)
     )
+    return bool(result.rowcount)
 
 
 def holder(connection: Connection, case_id: str) -> str | None:
@@ -62,12 +73,13 @@ def release_from_anyone(connection: Connection, case_id: str) -> None:
 
 
 def skip(connection: Connection, case_id: str, reader: str) -> None:
+    """Keeps `claim_next` from offering the case to this reader for a while."""
     at = now(connection)
-    again = (skips.c.case_id == case_id) & (skips.c.reader == reader)
-    connection.execute(delete(skips).where(again | (skips.c.until < at)))
-    connection.execute(
-        insert(skips).values(case_id=case_id, reader=reader, until=at + _SKIPPED_FOR)
-    )
+    is_replaced = (skips.c.case_id == case_id) & (skips.c.reader == reader)
+    has_expired = skips.c.until < at
+    connection.execute(delete(skips).where(is_replaced | has_expired))
+    row = {"case_id": case_id, "reader": reader, "until": at + _SKIPPED_FOR}
+    connection.execute(insert(skips), row)
 
 
 def _free_for(reader: str, at: datetime) -> ColumnElement[bool]:

@@ -1,13 +1,13 @@
-"""Connections and transactions, alike on Postgres and SQLite."""
+"""Connections and transactions, which behave alike on Postgres and SQLite."""
 
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from enum import IntEnum, auto
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import (
     URL,
@@ -27,17 +27,17 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from triage.errors import cause_of
 from worker.errors import DatabaseError
 
-Entry = dict[str, Any]
-"""A row, by column name."""
-
 _Result = TypeVar("_Result")
+_Row = TypeVar("_Row", bound=Mapping[str, object])
 
-_TRIES = 8
+_MAX_ATTEMPTS = 8
 _DEADLOCK = "40P01"
 _POSTGRES_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": "30000", "keepalives_idle": "30"}
 
 
 class Lock(IntEnum):
+    """The keys of our Postgres advisory locks. The first three bytes spell "bcc"."""
+
     MIGRATION = 0x62_63_63_00
     IMAGES = auto()
     FEED = auto()
@@ -47,7 +47,7 @@ class Lock(IntEnum):
 
 
 class Database:
-    """Make one in each process: a pool must not cross a fork."""
+    """A connection pool. Each process makes its own, because a pool must not cross a fork."""
 
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
@@ -56,20 +56,20 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._explained(), self._engine.connect() as connection:
+        with self._translating_errors(), self._engine.connect() as connection:
             yield connection
 
     def write(self, work: Callable[[Connection], _Result]) -> _Result:
-        """Runs `work` in one transaction, and from the start again if it loses a race."""
-        with self._explained():
-            for tried in range(1, _TRIES):
+        """Runs `work` in one transaction, which is retried from the start if it loses a race."""
+        with self._translating_errors():
+            for attempt in range(1, _MAX_ATTEMPTS):
                 try:
                     return self._transact(work)
                 except DBAPIError as error:
                     deadlock = getattr(error.orig, "sqlstate", None) == _DEADLOCK
                     if not (deadlock or isinstance(error, IntegrityError)):
                         raise
-                time.sleep(random.uniform(0, 0.02 * tried))
+                time.sleep(random.uniform(0, 0.02 * attempt))
             return self._transact(work)
 
     def read(self, work: Callable[[Connection], _Result]) -> _Result:
@@ -90,7 +90,7 @@ class Database:
             return work(connection)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except DBAPIError as error:
@@ -99,26 +99,35 @@ class Database:
 
 
 def now(connection: Connection) -> datetime:
-    """The database's clock, the one clock that all machines share."""
+    """Reads the database's clock, which is the only one that all the machines share."""
     if connection.dialect.name == "sqlite":
         return datetime.now(UTC)
     moment: datetime = connection.execute(select(func.clock_timestamp())).scalar_one()
     return moment.astimezone(UTC)
 
 
-def entries(connection: Connection, query: Executable) -> list[Entry]:
-    return [dict(row) for row in connection.execute(query).mappings()]
+def fetch_all(connection: Connection, query: Executable, row_type: type[_Row]) -> list[_Row]:
+    """Returns each row as a plain dict. `row_type` is the TypedDict that describes the columns."""
+    return [cast(_Row, dict(row)) for row in connection.execute(query).mappings()]
+
+
+def fetch_first(connection: Connection, query: Executable, row_type: type[_Row]) -> _Row | None:
+    rows = fetch_all(connection, query, row_type)
+    return rows[0] if rows else None
 
 
 def insert_or_ignore(connection: Connection, table: Table) -> Insert:
-    """An insert that leaves a row with the same key as it is."""
+    """Builds an insert that does nothing where a row with the same key exists."""
     dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
     statement: Insert = dialect.insert(table).on_conflict_do_nothing()
     return statement
 
 
 def lock(connection: Connection, which: Lock, *, shared: bool = False) -> None:
-    """Until the transaction ends. On SQLite every writer already excludes all others."""
+    """Takes an advisory lock, which is held until the transaction ends.
+
+    SQLite needs none, because there each writer already excludes all the others.
+    """
     if connection.dialect.name != "sqlite":
         take = func.pg_advisory_xact_lock_shared if shared else func.pg_advisory_xact_lock
         connection.execute(select(take(which.value)))

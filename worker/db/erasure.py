@@ -1,4 +1,8 @@
-"""Deleting cases, and then the stored files that no other case needs."""
+"""Deleting cases, and then the stored files that no other case needs.
+
+A file is *loose* when a case has let go of it. Loose files are marked in the same transaction,
+and deleted from the store afterwards, so a crash cannot leave a file that nothing knows about.
+"""
 
 import hashlib
 from collections.abc import Callable, Collection
@@ -11,27 +15,33 @@ from worker.db.cases import lock_cases
 from worker.db.database import Lock, insert_or_ignore, lock
 from worker.db.tables import audit, cases, images, loose_images
 
-_AT_ONCE = 100
+_PAGE_SIZE = 100
 
 
 def erase_cases(connection: Connection, case_ids: Collection[str], actor: str) -> list[str]:
-    """Returns those that existed. Their files are only marked, so a crash cannot strand them."""
+    """Deletes the cases and marks their files as loose. Returns the ids of those that existed."""
     known = lock_cases(connection, case_ids)
-    mark_loose(connection, {f for c in known.values() for image in c.images for f in image.files})
+    their_images = [image for case in known.values() for image in case.images]
+    mark_loose(connection, {digest for image in their_images for digest in image.files})
     connection.execute(delete(cases).where(cases.c.case_id.in_(known)))
     for case_id in known:
         trail.record(connection, actor, "erased", case_id)
-        # A case id is often a hospital number.
-        stand_in = f"erased-{hashlib.sha256(case_id.encode()).hexdigest()[:12]}"
-        connection.execute(update(audit).where(audit.c.case_id == case_id).values(case_id=stand_in))
+        # A case id is often a hospital number, so the audit trail must not keep it.
+        pseudonym = f"erased-{hashlib.sha256(case_id.encode()).hexdigest()[:12]}"
+        its_rows = update(audit).where(audit.c.case_id == case_id)
+        connection.execute(its_rows.values(case_id=pseudonym))
     return list(known)
 
 
 def erase_closed_before(connection: Connection, moment: datetime, actor: str) -> int:
-    """One page of them. A case that waits for a second look is kept."""
-    expired = (cases.c.closed_at < moment) & cases.c.second_look.is_(None)
-    query = select(cases.c.case_id).where(expired).limit(_AT_ONCE).with_for_update(skip_locked=True)
-    return len(erase_cases(connection, connection.scalars(query).all(), actor))
+    """Erases one page of such cases, and returns how many. One that needs a second look is kept."""
+    expired = connection.scalars(
+        select(cases.c.case_id)
+        .where(cases.c.closed_at < moment, cases.c.second_look.is_(None))
+        .limit(_PAGE_SIZE)
+        .with_for_update(skip_locked=True)
+    ).all()
+    return len(erase_cases(connection, expired, actor))
 
 
 def mark_loose(connection: Connection, digests: Collection[str]) -> None:
@@ -41,19 +51,23 @@ def mark_loose(connection: Connection, digests: Collection[str]) -> None:
 
 
 def delete_loose(connection: Connection, delete_image: Callable[[str], None]) -> int:
-    """One page of them, under the lock that intake shares while it commits a case."""
+    """Deletes those of one page of loose files that no case needs. Returns the page's length."""
+    # Intake shares this lock while it commits, so no case can take up a file as it is deleted.
     lock(connection, Lock.IMAGES)
-    loose = set(connection.scalars(select(loose_images.c.digest).limit(_AT_ONCE)))
-    needed = [
-        select(column).where(column.in_(loose)) for column in (images.c.digest, images.c.mask)
-    ]
-    for digest in loose.difference(*map(connection.scalars, needed)):
+    loose = set(connection.scalars(select(loose_images.c.digest).limit(_PAGE_SIZE)))
+    still_needed: set[str] = set()
+    for column in (images.c.digest, images.c.mask):
+        still_needed.update(connection.scalars(select(column).where(column.in_(loose))))
+    for digest in loose - still_needed:
         delete_image(digest)
     connection.execute(delete(loose_images).where(loose_images.c.digest.in_(loose)))
     return len(loose)
 
 
 def empty_the_log(connection: Connection) -> None:
-    """Outside a transaction. SQLite's would keep deleted rows until they were overwritten."""
+    """Truncates SQLite's write-ahead log, which would otherwise keep copies of deleted rows.
+
+    It must be called outside a transaction.
+    """
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()

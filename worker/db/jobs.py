@@ -1,16 +1,15 @@
-"""The queue: for each case, at most one job for the active model and one for each shadow.
+"""The job queue. A case has at most one job for the active model, and one for each shadow model.
 
-A lease is a token and an `available_at` in the future. So an expired lease needs no freeing: its
-job is simply available again, and the next claim replaces the token.
+A lease is a token, with an `available_at` in the future. An expired lease therefore needs no
+freeing: its job is simply available again, and the next lease replaces the token.
 """
 
 import uuid
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntEnum
-from itertools import accumulate, takewhile
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
@@ -42,16 +41,24 @@ _IMAGES_OF_A_JOB = select(func.count()).where(images.c.case_id == jobs.c.case_id
 @dataclass(frozen=True)
 class Job:
     case: Case
-    """As it was at the claim. A revision replaces the job, so its lease is then gone."""
+    """The case as it was when it was leased. A revision replaces the job, and so ends the lease."""
     model_version: str
     shadow: str
     attempts: int
-    """Counting this one."""
+    """How many times it has been tried, counting this time."""
     delays: int
-    """How often a fault that was not the case's has put it back."""
+    """How many times it was put back because of a fault that was not the case's."""
     token: str
     known: Findings | None
-    """What this model found in this revision before: in shadow, or ahead of a rollback."""
+    """What this model has already found in this revision, as a shadow or before a rollback."""
+
+
+class _Candidate(NamedTuple):
+    case_id: str
+    lane: int
+    attempts: int
+    delays: int
+    images: int
 
 
 def enqueue(connection: Connection, revised: Sequence[Listing], at: datetime) -> None:
@@ -61,9 +68,8 @@ def enqueue(connection: Connection, revised: Sequence[Listing], at: datetime) ->
         for each in revised
     }
     connection.execute(delete(jobs).where(jobs.c.case_id.in_(lanes)))
-    connection.execute(
-        insert(jobs), [new_job(case_id, lane, at) for case_id, lane in lanes.items()]
-    )
+    rows = [new_job(case_id, lane, at) for case_id, lane in lanes.items()]
+    connection.execute(insert(jobs), rows)
 
 
 def new_job(case_id: str, lane: Lane, at: datetime, shadow: str = ACTIVE) -> dict[str, object]:
@@ -74,12 +80,11 @@ def new_job(case_id: str, lane: Lane, at: datetime, shadow: str = ACTIVE) -> dic
 def lease_batch(
     connection: Connection, version: str, most: int, lease: timedelta, *, alone: bool = True
 ) -> list[Job]:
-    """The next jobs, of `most` images in all, under one token; none unless this model serves.
+    """Leases the next jobs under one token, with at most `most` images between them.
 
-    The attempt is counted here, so that an image which kills its worker is counted too. A job that
-    has been tried before goes by itself, to a claimant that is `alone` in its process, so that it
-    cannot take others down a second time. A batch is all live or all reprocessing, so that a
-    referral does not wait for the archive.
+    It leases none unless this model is active or a shadow. The attempt is counted here, so that an
+    image which kills its worker is counted too. `alone` says that the caller's process has no other
+    batch in hand. Only such a caller is given a job that has been tried before.
     """
     role = models.serving(connection).get(version)
     if role is None:
@@ -92,43 +97,74 @@ def lease_batch(
         .order_by(jobs.c.lane, jobs.c.queued_at)
         .limit(most)
         .with_for_update(skip_locked=True)
-    ).all()
-    if not rows or (rows[0].attempts and not alone):
+    )
+    candidates = [_Candidate(*row) for row in rows]
+    if not candidates or (candidates[0].attempts and not alone):
         return []
-    last_lane = max(rows[0].lane, Lane.LIVE)
-    fitting = rows[: bisect_right([*accumulate(row.images for row in rows)], most)]
-    chosen = list(takewhile(lambda r: not r.attempts and r.lane <= last_lane, fitting)) or rows[:1]
-    case_ids, token = [row.case_id for row in chosen], uuid.uuid4().hex
+
+    batch = _choose_batch(candidates, most)
+    case_ids = [job.case_id for job in batch]
+    token = uuid.uuid4().hex
     connection.execute(
         update(jobs)
         .where(jobs.c.case_id.in_(case_ids), jobs.c.shadow == shadow)
         .values(lease_token=token, available_at=at + lease, attempts=jobs.c.attempts + 1)
     )
+
     cases = load_cases(connection, case_ids)
-    known = load_findings(connection, {i: case.revision for i, case in cases.items()}, version)
+    revisions = {case_id: case.revision for case_id, case in cases.items()}
+    known = load_findings(connection, revisions, version)
     return [
-        Job(cases[i], version, shadow, attempts + 1, delays, token, known.get(i))
-        for i, _, attempts, delays, _ in chosen
+        Job(
+            case=cases[job.case_id],
+            model_version=version,
+            shadow=shadow,
+            attempts=job.attempts + 1,
+            delays=job.delays,
+            token=token,
+            known=known.get(job.case_id),
+        )
+        for job in batch
     ]
 
 
+def _choose_batch(candidates: Sequence[_Candidate], most_images: int) -> list[_Candidate]:
+    """Takes jobs from the front of the queue. The first is always taken, however large it is.
+
+    A job that has been tried before goes by itself, so that it cannot take others down a second
+    time. A batch is all live or all reprocessing, so that no referral waits for the archive.
+    """
+    first = candidates[0]
+    last_lane = max(first.lane, Lane.LIVE)
+    batch = []
+    image_count = 0
+    for job in candidates:
+        image_count += job.images
+        if job.attempts or job.lane > last_lane or image_count > most_images:
+            break
+        batch.append(job)
+    return batch or [first]
+
+
 def renew(connection: Connection, held: Sequence[Job], lease: timedelta) -> None:
-    connection.execute(update(jobs).where(_held(held)).values(available_at=now(connection) + lease))
+    expires_at = now(connection) + lease
+    connection.execute(update(jobs).where(_still_leased(held)).values(available_at=expires_at))
 
 
 def put_back(connection: Connection, held: Sequence[Job], delay: timedelta, *, blame: bool) -> None:
-    """Without `blame` the attempt is not counted: the fault was not the case's."""
+    """Ends the lease. Without `blame` the fault was not the case's, so the attempt is uncounted."""
     counts = {} if blame else {"attempts": jobs.c.attempts - 1, "delays": jobs.c.delays + 1}
     connection.execute(
         update(jobs)
-        .where(_held(held))
+        .where(_still_leased(held))
         .values(lease_token=None, available_at=now(connection) + delay, **counts)
     )
 
 
 def finish(connection: Connection, held: Sequence[Job]) -> set[str]:
     """Removes the jobs whose lease still holds, and returns their case ids."""
-    return set(connection.scalars(delete(jobs).where(_held(held)).returning(jobs.c.case_id)))
+    removal = delete(jobs).where(_still_leased(held)).returning(jobs.c.case_id)
+    return set(connection.scalars(removal))
 
 
 def any_available(connection: Connection, shadow: str = ACTIVE) -> bool:
@@ -138,18 +174,18 @@ def any_available(connection: Connection, shadow: str = ACTIVE) -> bool:
 
 
 def live_cases(connection: Connection) -> set[str]:
-    """Those whose latest revision waits for its first assessment."""
+    """Returns the ids of the cases whose latest revision waits for its first assessment."""
     return set(connection.scalars(select(jobs.c.case_id).where(is_live)))
 
 
 def reprocessing_left(connection: Connection) -> tuple[int, int]:
-    """The jobs that are queued, and the runs that have more to queue."""
+    """Counts the reprocessing jobs that are queued, and the runs that have more to queue."""
     queued = select(func.count()).where(jobs.c.lane == Lane.REPROCESSING.value)
     unfinished = select(func.count()).select_from(reprocessing_runs)
     return connection.scalar(queued) or 0, connection.scalar(unfinished) or 0
 
 
-def _held(leased: Sequence[Job]) -> ColumnElement[bool]:
-    """Jobs of one claim, less those that have since gone to another."""
+def _still_leased(leased: Sequence[Job]) -> ColumnElement[bool]:
+    """Matches the jobs of one lease, except any that have since been leased again or replaced."""
     case_ids = [job.case.case_id for job in leased]
     return jobs.c.case_id.in_(case_ids) & (jobs.c.lease_token == leased[0].token)

@@ -1,12 +1,14 @@
 """Which model is the active one, and which run in shadow."""
 
+from datetime import datetime
 from enum import StrEnum
+from typing import TypedDict
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from triage.colour.palette import Palette
 from worker.db import audit
-from worker.db.database import Entry, Lock, entries, lock, now
+from worker.db.database import Lock, fetch_all, lock, now
 from worker.db.tables import jobs, models
 from worker.errors import ModelError
 
@@ -17,10 +19,19 @@ class Role(StrEnum):
     RETIRED = "retired"
 
 
+class ModelRow(TypedDict):
+    version: str
+    role: str
+    since: datetime
+    replaced: str | None
+    """The version that was active before this one, which a rollback returns to."""
+
+
 def serving(connection: Connection) -> dict[str, Role]:
-    """The active model, and then the shadows."""
+    """Maps each version that is in use to its role, with the active one first."""
     query = select(models.c.version, models.c.role).where(models.c.role != Role.RETIRED)
-    return {v: Role(role) for v, role in connection.execute(query.order_by(models.c.role))}
+    rows = connection.execute(query.order_by(models.c.role))
+    return {version: Role(role) for version, role in rows}
 
 
 def active_version(connection: Connection) -> str | None:
@@ -29,9 +40,9 @@ def active_version(connection: Connection) -> str | None:
     return version
 
 
-def all_models(connection: Connection) -> list[Entry]:
+def all_models(connection: Connection) -> list[ModelRow]:
     columns = (models.c.version, models.c.role, models.c.since, models.c.replaced)
-    return entries(connection, select(*columns).order_by(models.c.since))
+    return fetch_all(connection, select(*columns).order_by(models.c.since), ModelRow)
 
 
 def palette_of(connection: Connection, version: str) -> Palette:
@@ -40,7 +51,7 @@ def palette_of(connection: Connection, version: str) -> Palette:
 
 
 def register(connection: Connection, version: str, palette: Palette) -> None:
-    """Its bundle must be in the store already."""
+    """Adds a new model as retired. Its bundle must be in the image store already."""
     lock(connection, Lock.MODELS)
     if not connection.scalar(select(models.c.role).where(models.c.version == version)):
         row = {"version": version, "role": Role.RETIRED, "palette": palette.model_dump()}
@@ -54,19 +65,24 @@ def activate_if_first(connection: Connection, version: str, palette: Palette) ->
 
 
 def set_role(connection: Connection, version: str, role: Role, actor: str) -> None:
-    """Waiting jobs name no model, so they follow a promotion by themselves."""
+    """Changes a model's role. Making it active retires the model that was active.
+
+    The active model's jobs name no version, so they follow a promotion without being changed.
+    """
     lock(connection, Lock.MODELS)
-    before, at = active_version(connection), now(connection)
-    if version == before:
+    active = active_version(connection)
+    at = now(connection)
+    if version == active:
         if role is Role.ACTIVE:
             return
         raise ModelError(f"model {version} is the active one; promote another first")
     values: dict[str, object] = {"role": role, "since": at}
     if role is Role.ACTIVE:
-        retire = update(models).where(models.c.version == before)
+        retire = update(models).where(models.c.version == active)
         connection.execute(retire.values(role=Role.RETIRED, since=at))
-        values["replaced"] = before
-    if not connection.execute(update(models).where(models.c.version == version), values).rowcount:
+        values["replaced"] = active
+    result = connection.execute(update(models).where(models.c.version == version), values)
+    if not result.rowcount:
         raise ModelError(f"there is no model {version!r}; `bcc-triage models` lists them")
     if role is not Role.SHADOW:
         connection.execute(delete(jobs).where(jobs.c.shadow == version))
@@ -82,11 +98,12 @@ def predecessor(connection: Connection) -> str:
 
 
 def roll_back(connection: Connection, actor: str) -> str:
-    """Returns the version that is active again. It keeps its own predecessor."""
+    """Makes the active model's predecessor active again, and returns its version."""
     lock(connection, Lock.MODELS)
     earlier = predecessor(connection)
-    own = models.c.version == earlier
-    before_that = connection.scalar(select(models.c.replaced).where(own))
+    is_earlier = models.c.version == earlier
+    its_predecessor = connection.scalar(select(models.c.replaced).where(is_earlier))
     set_role(connection, earlier, Role.ACTIVE, actor)
-    connection.execute(update(models).where(own).values(replaced=before_that))
+    # It keeps its own predecessor, so that a second rollback goes further back.
+    connection.execute(update(models).where(is_earlier).values(replaced=its_predecessor))
     return earlier

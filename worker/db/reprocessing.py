@@ -1,9 +1,11 @@
-"""Reprocessing: walking the stored cases a page at a time, and queueing what a model has not seen.
+"""Reprocessing runs, which walk the stored cases and queue those that a model has not seen.
 
-A page's jobs and the run's progress are committed together, so a crash repeats and skips nothing.
+A run goes a page at a time. A page's jobs and the run's progress are committed together, so a
+crash neither repeats nor skips a case.
 """
 
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, select, true, update
 
@@ -16,12 +18,12 @@ from worker.db.tables import assessments, cases, jobs, reprocessing_runs
 
 PAGE = 500
 _CASES_LOOKED_AT = 20_000
-# While the store is away no job finishes, and the whole archive must not pile up behind them.
+# No job can finish while the image store is down. This keeps the whole archive from piling up.
 _MOST_QUEUED = 20 * PAGE
 
 
 class Selection(Record):
-    """By default, every case."""
+    """The cases that a run covers. By default it covers them all."""
 
     open_only: bool = False
     since: datetime | None = None
@@ -29,26 +31,41 @@ class Selection(Record):
     case_ids: tuple[str, ...] = ()
 
 
+class _Backlog(NamedTuple):
+    """What one model, active or shadow, still has to assess."""
+
+    version: str
+    shadow: str
+    """The value of the `shadow` column in its jobs."""
+    is_unseen: ColumnElement[bool]
+
+
 def count_unseen(connection: Connection, selection: Selection) -> dict[str, int]:
-    """For each model that serves."""
-    return {
-        version: connection.scalar(select(func.count()).where(unseen, _chosen(selection))) or 0
-        for version, (_, unseen) in _needs(connection).items()
-    }
+    """Counts the selected cases that each model in use has not seen, by version."""
+    counts = {}
+    for backlog in _backlogs(connection):
+        query = select(func.count()).where(backlog.is_unseen, _is_selected(selection))
+        counts[backlog.version] = connection.scalar(query) or 0
+    return counts
 
 
 def start(connection: Connection, selection: Selection) -> None:
-    """Open cases go first, since only their place can still change."""
-    last = connection.scalar(select(func.max(cases.c.arrival))) or 0
-    running = connection.scalars(
+    """Starts a run over the selection's open cases, and another over the whole selection.
+
+    Open cases go first, because only their place on the list can still change. A run is not added
+    if an equal one is waiting to begin.
+    """
+    last_arrival = connection.scalar(select(func.max(cases.c.arrival))) or 0
+    not_begun = connection.scalars(
         select(reprocessing_runs.c.selection).where(reprocessing_runs.c.reached == 0)
     ).all()
-    for part in dict.fromkeys([selection.model_copy(update={"open_only": True}), selection]):
+    open_cases = selection.model_copy(update={"open_only": True})
+    parts = [selection] if selection.open_only else [open_cases, selection]
+    for part in parts:
         stored = part.model_dump(mode="json")
-        if stored not in running:
-            connection.execute(
-                insert(reprocessing_runs).values(selection=stored, reached=0, last=last)
-            )
+        if stored not in not_begun:
+            run = {"selection": stored, "reached": 0, "last": last_arrival}
+            connection.execute(insert(reprocessing_runs), run)
 
 
 def any_unfinished(connection: Connection) -> bool:
@@ -56,39 +73,41 @@ def any_unfinished(connection: Connection) -> bool:
 
 
 def queue_next_page(connection: Connection) -> bool:
-    """False if there is nothing to queue, or if enough is queued already."""
+    """Advances one run by a page. Returns False if there is none, or if enough is queued."""
     open_first = reprocessing_runs.c.selection["open_only"].as_boolean().desc()
-    waiting = select(reprocessing_runs).order_by(open_first, reprocessing_runs.c.id).limit(1)
-    own = connection.execute(waiting.with_for_update(skip_locked=True)).first()
-    if own is None or _is_full(connection, ACTIVE):
+    next_run = select(reprocessing_runs).order_by(open_first, reprocessing_runs.c.id).limit(1)
+    run = connection.execute(next_run.with_for_update(skip_locked=True)).first()
+    if run is None or _is_full(connection, ACTIVE):
         return False
-    selection, at = Selection.model_validate(own.selection), now(connection)
-    few = selection.open_only or selection.case_ids
-    reached = end = own.last if few else min(own.last, own.reached + _CASES_LOOKED_AT)
-    for shadow, unseen in _needs(connection).values():
+
+    selection = Selection.model_validate(run.selection)
+    at = now(connection)
+    is_small = selection.open_only or selection.case_ids
+    end = run.last if is_small else min(run.last, run.reached + _CASES_LOOKED_AT)
+    reached = end
+    for backlog in _backlogs(connection):
         # A shadow that cannot run must not hold the run up. The next run finds what it missed.
-        if shadow != ACTIVE and _is_full(connection, shadow):
+        if backlog.shadow != ACTIVE and _is_full(connection, backlog.shadow):
             continue
+        has_job = select(jobs).filter_by(case_id=cases.c.case_id, shadow=backlog.shadow).exists()
         page = connection.execute(
             select(cases.c.arrival, cases.c.case_id)
-            .where(
-                cases.c.arrival > own.reached, cases.c.arrival <= end, _chosen(selection), unseen
-            )
-            .where(~select(jobs).filter_by(case_id=cases.c.case_id, shadow=shadow).exists())
+            .where(cases.c.arrival > run.reached, cases.c.arrival <= end)
+            .where(_is_selected(selection), backlog.is_unseen, ~has_job)
             .order_by(cases.c.arrival)
             .limit(PAGE)
         ).all()
         if page:
-            rows = [new_job(case_id, Lane.REPROCESSING, at, shadow) for _, case_id in page]
+            rows = [new_job(row.case_id, Lane.REPROCESSING, at, backlog.shadow) for row in page]
             connection.execute(insert_or_ignore(connection, jobs), rows)
         if len(page) == PAGE:
             reached = min(reached, page[-1].arrival)
-    step = (
-        delete(reprocessing_runs)
-        if reached == own.last
-        else update(reprocessing_runs).values(reached=reached)
-    )
-    connection.execute(step.where(reprocessing_runs.c.id == own.id))
+
+    is_this_run = reprocessing_runs.c.id == run.id
+    if reached == run.last:
+        connection.execute(delete(reprocessing_runs).where(is_this_run))
+    else:
+        connection.execute(update(reprocessing_runs).where(is_this_run).values(reached=reached))
     return True
 
 
@@ -97,21 +116,21 @@ def _is_full(connection: Connection, shadow: str) -> bool:
     return (connection.scalar(select(func.count()).where(queued)) or 0) >= _MOST_QUEUED
 
 
-def _needs(connection: Connection) -> dict[str, tuple[str, ColumnElement[bool]]]:
-    """For each model that serves: its jobs' `shadow`, and which cases it has not seen."""
-    needs: dict[str, tuple[str, ColumnElement[bool]]] = {}
+def _backlogs(connection: Connection) -> list[_Backlog]:
+    backlogs = []
     for version, role in models.serving(connection).items():
         if role is models.Role.ACTIVE:
-            needs[version] = ACTIVE, cases.c.checked_by.is_distinct_from(version)
-            continue
-        seen = select(assessments).filter_by(
-            case_id=cases.c.case_id, revision=cases.c.revision, model_version=version
-        )
-        needs[version] = version, (cases.c.status == Status.ASSESSED) & ~seen.exists()
-    return needs
+            backlogs.append(_Backlog(version, ACTIVE, cases.c.checked_by.is_distinct_from(version)))
+        else:
+            its_assessment = select(assessments).filter_by(
+                case_id=cases.c.case_id, revision=cases.c.revision, model_version=version
+            )
+            is_unseen = (cases.c.status == Status.ASSESSED) & ~its_assessment.exists()
+            backlogs.append(_Backlog(version, version, is_unseen))
+    return backlogs
 
 
-def _chosen(selection: Selection) -> ColumnElement[bool]:
+def _is_selected(selection: Selection) -> ColumnElement[bool]:
     return and_(
         cases.c.arrival > 0,
         cases.c.closed_at.is_(None) if selection.open_only else true(),

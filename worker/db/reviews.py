@@ -1,9 +1,9 @@
-"""Readers' decisions. Rows are only added; a case names its latest."""
+"""Readers' decisions. Rows are only ever added, and a case points to its latest."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, cast
 
 from sqlalchemy import Connection, func, insert, select
 
@@ -12,15 +12,14 @@ from triage.patterns import Pattern
 from triage.priority import Priority
 from worker.cases import Action, Case
 from worker.db.cases import load_cases
-from worker.db.database import Entry
 from worker.db.tables import assessments, cases, current_assessment, latest_review, reviews
 
 final_diagnosis = func.coalesce(cases.c.histology, reviews.c.diagnosis)
 
 
 @dataclass(frozen=True)
-class Standing:
-    """How a case stood when it was first read, which a correction keeps."""
+class Snapshot:
+    """How a case stood when it was first read. A correction keeps these values."""
 
     priority: Priority
     model_version: str | None
@@ -40,7 +39,7 @@ class Review:
     reply: str
     patterns: Mapping[Pattern, bool]
     corrects: int | None
-    standing: Standing
+    snapshot: Snapshot
 
 
 class DiagnosedCase(NamedTuple):
@@ -49,12 +48,22 @@ class DiagnosedCase(NamedTuple):
     diagnosis: Diagnosis
     reviewed_revision: int | None
     patterns: Mapping[str, bool]
-    """The reader's answers."""
+    """Whether the reader found each pattern, for those that they answered."""
+
+
+class ComparedCase(TypedDict):
+    """What two models said of one case. A risk is that of any cancer."""
+
+    diagnosis: str | None
+    current_priority: str
+    current_risk: float | None
+    other_priority: str
+    other_risk: float | None
 
 
 def add_review(connection: Connection, review: Review) -> int:
     row = asdict(review)
-    row |= row.pop("standing")
+    row |= row.pop("snapshot")
     added: int = connection.execute(insert(reviews).returning(reviews.c.id), row).scalar_one()
     return added
 
@@ -62,7 +71,7 @@ def add_review(connection: Connection, review: Review) -> int:
 def load_review(connection: Connection, review_id: int) -> Review:
     row = connection.execute(select(reviews).where(reviews.c.id == review_id)).one()
     priority = Priority(row.priority)
-    standing = Standing(priority, row.model_version, row.bcc_rule, row.days_waited, row.on_time)
+    snapshot = Snapshot(priority, row.model_version, row.bcc_rule, row.days_waited, row.on_time)
     return Review(
         case_id=row.case_id,
         revision=row.revision,
@@ -73,18 +82,18 @@ def load_review(connection: Connection, review_id: int) -> Review:
         reply=row.reply,
         patterns={Pattern(name): present for name, present in row.patterns.items()},
         corrects=row.corrects,
-        standing=standing,
+        snapshot=snapshot,
     )
 
 
 def diagnosed_cases(connection: Connection, after: int, limit: int) -> list[DiagnosedCase]:
-    """A page of those with a diagnosis from histology or a reader, in order of arrival."""
+    """Reads a page of the cases that histology or a reader has diagnosed, in order of arrival."""
     query = (
         select(cases.c.arrival, cases.c.case_id, final_diagnosis)
         .add_columns(reviews.c.revision, reviews.c.patterns)
         .select_from(cases.outerjoin(reviews, latest_review))
         .where(cases.c.arrival > after, final_diagnosis.is_not(None))
-        # A diagnosis that came with a retake is a guess, on an image that would not do.
+        # A diagnosis that came with a retake is only a guess from an inadequate image.
         .where(cases.c.histology.is_not(None) | (reviews.c.action != Action.RETAKE))
         .order_by(cases.c.arrival)
         .limit(limit)
@@ -98,8 +107,8 @@ def diagnosed_cases(connection: Connection, after: int, limit: int) -> list[Diag
     ]
 
 
-def compared_with(connection: Connection, version: str) -> Iterator[Entry]:
-    """Each case that this model and the case's current one have both assessed, at one revision."""
+def compared_with(connection: Connection, version: str) -> Iterator[ComparedCase]:
+    """Yields each case that this model and its current model have assessed at the same revision."""
     other = assessments.alias()
     same_images = (other.c.case_id == cases.c.case_id) & (
         other.c.revision == cases.c.assessed_revision
@@ -119,4 +128,5 @@ def compared_with(connection: Connection, version: str) -> Iterator[Entry]:
         )
         .where(other.c.model_version == version, cases.c.model_version != version)
     )
-    return map(dict, connection.execute(query.execution_options(yield_per=5000)).mappings())
+    rows = connection.execute(query.execution_options(yield_per=5000)).mappings()
+    return (cast(ComparedCase, dict(row)) for row in rows)

@@ -1,4 +1,4 @@
-"""Opening a database at the right schema, and bringing one to it."""
+"""Opening a database whose schema is up to date, and migrating one whose schema is not."""
 
 import fcntl
 from pathlib import Path
@@ -11,7 +11,7 @@ from worker.errors import SchemaError
 
 
 def open_database(url: URL) -> Database:
-    """SQLite is migrated as needed. A shared database changes only when its keeper says so."""
+    """Opens the database. SQLite is migrated as needed, but Postgres only by `migrate`."""
     database = Database(url)
     with database.reading() as connection:
         current = _revision(connection) == SCHEMA_REVISION
@@ -24,8 +24,9 @@ def open_database(url: URL) -> Database:
 
 
 def migrate(database: Database) -> bool:
-    """Whether anything had to change. Several may run at once."""
-    from alembic import command, config  # a third of a second that most commands can do without
+    """Brings the schema up to date, and returns whether it changed. Several may run at once."""
+    # Importing Alembic takes a third of a second, which most commands can do without.
+    from alembic import command, config
 
     def upgrade(connection: Connection) -> bool:
         lock(connection, Lock.MIGRATION)
@@ -49,7 +50,7 @@ def migrate(database: Database) -> bool:
 
 
 def _migrations_folder() -> Path:
-    """The wheel keeps it inside `worker`, where no other package's `migrations` can replace it."""
+    """Finds the migrations, which are inside `worker` in the wheel and beside it in a clone."""
     package = Path(__file__).parents[1]
     in_the_wheel = package / "migrations"
     return in_the_wheel if in_the_wheel.is_dir() else package.parent / "migrations"

@@ -1,4 +1,4 @@
-"""The schema. `migrations/` builds it, and a test holds the two equal."""
+"""The schema. The migrations build it, and a test checks that the two agree."""
 
 from datetime import UTC, date, datetime
 from types import NoneType
@@ -33,16 +33,18 @@ SCHEMA_REVISION = "0002"
 
 
 class Moment(TypeDecorator[datetime]):
-    """A time in UTC, also on SQLite, which keeps no zone."""
+    """A time in UTC. SQLite keeps no time zone, so it is put back on reading."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.astimezone(UTC)
+        return value.astimezone(UTC) if value else None
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+        if value is None:
+            return None
+        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
 
 
 Json = JSON(none_as_null=True).with_variant(JSONB(none_as_null=True), "postgresql")
@@ -52,19 +54,20 @@ Serial = BigInteger().with_variant(Integer(), "sqlite")
 metadata = MetaData()
 
 
-def _only(condition: str) -> dict[str, Any]:
-    """Makes an index a partial one."""
+def _where(condition: str) -> dict[str, Any]:
+    """Gives the options that make an index a partial one, on both databases."""
     return {"postgresql_where": text(condition), "sqlite_where": text(condition)}
 
 
 def _referral_field(name: str) -> Column[Any]:
-    """The column for one field of `Context`, from the field's type."""
+    """Makes the column for one field of `Context`, from the field's type."""
     sql_types = {str: Text, int: Integer, float: Double, bool: Boolean, date: Date}
     python_types = get_args(FIELD_TYPES[name]) or (FIELD_TYPES[name],)
     return Column(name, sql_types[python_types[0]], nullable=NoneType in python_types)
 
 
-def _of_a_case(**options: Any) -> Column[str]:
+def _case_id_column(**options: Any) -> Column[str]:
+    """Makes a column that refers to a case. The row is deleted with that case."""
     owner = ForeignKey("cases.case_id", ondelete="CASCADE")
     return Column("case_id", Text, owner, nullable=False, **options)
 
@@ -94,7 +97,7 @@ models = Table(
     Column("since", Moment, nullable=False),
     Column("replaced", Text),
     Column("palette", Json, nullable=False),
-    Index("one_active_model", "role", unique=True, **_only("role = 'active'")),
+    Index("one_active_model", "role", unique=True, **_where("role = 'active'")),
 )
 
 cases = Table(
@@ -136,17 +139,17 @@ cases = Table(
     Column("review_id", BigInteger),
     Column("histology", Text),
     Column("suspicion", Text),
-    Index("open_cases", "arrival", **_only("closed_at IS NULL")),
-    Index("closed_cases", "closed_at", **_only("closed_at IS NOT NULL")),
-    Index("second_looks", "arrival", **_only("second_look IS NOT NULL")),
-    Index("cases_with_histology", "histology", **_only("histology IS NOT NULL")),
+    Index("open_cases", "arrival", **_where("closed_at IS NULL")),
+    Index("closed_cases", "closed_at", **_where("closed_at IS NOT NULL")),
+    Index("second_looks", "arrival", **_where("second_look IS NOT NULL")),
+    Index("cases_with_histology", "histology", **_where("histology IS NOT NULL")),
     Index("cases_of_a_patient", "patient_id"),
 )
 
 images = Table(
     "images",
     metadata,
-    _of_a_case(primary_key=True),
+    _case_id_column(primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("name", Text, nullable=False),
     Column("modality", Text),
@@ -156,7 +159,7 @@ images = Table(
     Column("site", Text),
     Column("revision", Integer),
     Column("sent_at", Moment),
-    Index("masks", "mask", **_only("mask IS NOT NULL")),
+    Index("masks", "mask", **_where("mask IS NOT NULL")),
 )
 
 loose_images = Table("loose_images", metadata, Column("digest", Text, primary_key=True))
@@ -165,14 +168,14 @@ loose_images = Table("loose_images", metadata, Column("digest", Text, primary_ke
 submissions = Table(
     "submissions",
     metadata,
-    _of_a_case(primary_key=True),
+    _case_id_column(primary_key=True),
     Column("fingerprint", Text, primary_key=True),
 )
 
 jobs = Table(
     "jobs",
     metadata,
-    _of_a_case(primary_key=True),
+    _case_id_column(primary_key=True),
     Column("shadow", Text, primary_key=True),
     Column("lane", Integer, nullable=False),
     Column("queued_at", Moment, nullable=False),
@@ -191,7 +194,7 @@ reprocessing_runs = Table(
     Column("reached", BigInteger, nullable=False),
     Column("last", BigInteger, nullable=False),
 )
-"""Unfinished reprocessing: each walks the cases in order of arrival, up to `last`."""
+"""The unfinished runs. Each walks the cases in order of arrival, from `reached` up to `last`."""
 
 workers = Table(
     "workers",
@@ -204,7 +207,7 @@ workers = Table(
 assessments = Table(
     "assessments",
     metadata,
-    _of_a_case(primary_key=True),
+    _case_id_column(primary_key=True),
     Column("revision", Integer, primary_key=True),
     Column("model_version", Text, ForeignKey("models.version"), primary_key=True),
     Column("assessed_at", Moment, nullable=False, index=True),
@@ -224,7 +227,7 @@ events = Table(
     "events",
     metadata,
     Column("id", Serial, primary_key=True),
-    _of_a_case(index=True),
+    _case_id_column(index=True),
     Column("at", Moment, nullable=False),
     Column("event", Text, nullable=False),
     Column("detail", Json, nullable=False),
@@ -235,19 +238,19 @@ feed = Table(
     metadata,
     Column("id", Serial, primary_key=True),
     Column("position", BigInteger),
-    _of_a_case(index=True),
+    _case_id_column(index=True),
     Column("at", Moment, nullable=False),
     Column("event", Text, nullable=False),
     Column("detail", Json, nullable=False),
-    Index("feed_in_order", "position", unique=True, **_only("position IS NOT NULL")),
-    Index("feed_to_number", "id", **_only("position IS NULL")),
+    Index("feed_in_order", "position", unique=True, **_where("position IS NOT NULL")),
+    Index("feed_to_number", "id", **_where("position IS NULL")),
 )
 
 reviews = Table(
     "reviews",
     metadata,
     Column("id", Serial, primary_key=True),
-    _of_a_case(index=True),
+    _case_id_column(index=True),
     Column("revision", Integer, nullable=False),
     Column("at", Moment, nullable=False, index=True),
     Column("reader", Text, nullable=False),
@@ -261,14 +264,14 @@ reviews = Table(
     Column("bcc_rule", Boolean),
     Column("days_waited", Double, nullable=False),
     Column("on_time", Boolean, nullable=False),
-    Index("reviews_of_routine", "id", **_only("priority = 'routine'")),
+    Index("reviews_of_routine", "id", **_where("priority = 'routine'")),
 )
-"""From `priority` on: how the case stood when it was read, which a correction keeps."""
+"""The columns from `priority` onwards record how the case stood when it was first read."""
 
 skips = Table(
     "skips",
     metadata,
-    _of_a_case(primary_key=True),
+    _case_id_column(primary_key=True),
     Column("reader", Text, primary_key=True),
     Column("until", Moment, nullable=False),
 )

@@ -22,17 +22,20 @@ def report_alive(connection: Connection, name: str, cannot_run: Collection[str])
 
 
 def live_workers(connection: Connection) -> dict[str, list[str]]:
-    """Each with the models that it has failed to run."""
+    """Maps each live worker's name to the versions of the models that it has failed to run."""
     query = select(workers.c.name, workers.c.cannot_run)
     rows = connection.execute(query.where(workers.c.seen_at > now(connection) - _SILENT_FOR))
     return dict(rows.all())
 
 
 def unserved_jobs(connection: Connection) -> int:
-    failures, active = live_workers(connection).values(), models.active_version(connection)
-    waiting = connection.execute(select(jobs.c.shadow, func.count()).group_by(jobs.c.shadow))
-    return sum(
-        count
-        for shadow, count in waiting
-        if all((active if shadow == ACTIVE else shadow) in failed for failed in failures)
-    )
+    """Counts the jobs whose model no live worker can run."""
+    failed_by_worker = live_workers(connection).values()
+    active_version = models.active_version(connection)
+    job_counts = connection.execute(select(jobs.c.shadow, func.count()).group_by(jobs.c.shadow))
+    unserved = 0
+    for shadow, count in job_counts:
+        version = active_version if shadow == ACTIVE else shadow
+        if all(version in failed for failed in failed_by_worker):
+            unserved += count
+    return unserved

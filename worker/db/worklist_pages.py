@@ -1,27 +1,52 @@
-"""What the pages list: the worklist filtered and paged, and a patient's other lesions."""
+"""The rows that the pages list: the worklist, filtered and paged, and a patient's other lesions."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from sqlalchemy import ColumnElement, Connection, Select, func, null, or_, select, true
 
 from triage.priority import Priority
-from worker.db.database import Entry, entries, now
+from worker.cases import ImageNote
+from worker.db.database import fetch_all, now
 from worker.db.tables import cases, latest_review, next_due, reviews, worklist
 
 PAGE = 50
 
 _OPEN = cases.c.closed_at.is_(None)
 _SEARCHED = ("case_id", "patient_id", "site", "note", "reason", "referrer", "suspected_diagnosis")
-_ROW = [
-    cases.c[name]
-    for name in (
-        *("case_id", "priority", "due_at", "reason", "status", "image_notes", "patient_id"),
-        *("age", "sex", "site", "claimed_by", "claimed_until", "opinion_for", "retake_due_at"),
-        *("second_look", "closed_at", "referred_at"),
-    )
-]
+
+
+class CaseRow(TypedDict):
+    """What a list on a page shows of one case."""
+
+    case_id: str
+    priority: str
+    due_at: datetime
+    reason: str
+    status: str
+    image_notes: list[ImageNote]
+    patient_id: str | None
+    age: int | None
+    sex: str | None
+    site: str | None
+    claimed_by: str | None
+    claimed_until: datetime | None
+    opinion_for: str | None
+    retake_due_at: datetime | None
+    second_look: str | None
+    closed_at: datetime | None
+    referred_at: datetime
+    histology: str | None
+    diagnosis: str | None
+    """This and `action` are from the latest review."""
+    action: str | None
+    rank: NotRequired[int | None]
+    """Only `read_page` gives it. It is None in the views of closed cases."""
+
+
+_CASE_COLUMNS = [cases.c[name] for name in CaseRow.__annotations__ if name in cases.c]
 
 
 class View(StrEnum):
@@ -42,54 +67,80 @@ class Filters:
 
 
 def counts(connection: Connection) -> dict[str, int]:
-    """For each priority among open cases, and each view but the closed ones."""
-    views = _open_views(connection)
-    tests = {str(p): cases.c.priority == p for p in Priority} | {
-        str(v): t for v, t in views.items()
-    }
-    row = connection.execute(select(*map(func.count().filter, tests.values())).where(_OPEN)).one()
-    flagged = connection.scalar(select(func.count()).where(cases.c.second_look.is_not(None)))
-    return dict(zip(tests, row, strict=True)) | {View.SECOND_LOOK: flagged or 0}
+    """Counts the open cases of each priority, and the cases in each view but `closed`."""
+    conditions: dict[str, ColumnElement[bool]] = {}
+    for priority in Priority:
+        conditions[priority] = cases.c.priority == priority
+    for view, condition in _open_views(connection).items():
+        conditions[view] = condition
+    columns = [func.count().filter(condition) for condition in conditions.values()]
+    row = connection.execute(select(*columns).where(_OPEN)).one()
+
+    totals = dict(zip(conditions, row, strict=True))
+    second_looks = select(func.count()).where(cases.c.second_look.is_not(None))
+    totals[View.SECOND_LOOK] = connection.scalar(second_looks) or 0
+    return totals
 
 
-def read_page(connection: Connection, filters: Filters) -> tuple[list[Entry], bool]:
-    """Its rows, and whether there is a further page."""
-    ranked = _matching(connection, filters).limit(PAGE + 1).offset((filters.page - 1) * PAGE)
+def read_page(connection: Connection, filters: Filters) -> tuple[list[CaseRow], bool]:
+    """Returns one page's rows, and whether there is a further page."""
+    offset = (filters.page - 1) * PAGE
+    ranked = _ids_and_ranks(connection, filters).limit(PAGE + 1).offset(offset)
     ranks = dict(connection.execute(ranked).all())
     rows = {row["case_id"]: row for row in _rows(connection, cases.c.case_id.in_(ranks))}
-    page = [rows[case_id] | {"rank": rank} for case_id, rank in ranks.items() if case_id in rows]
+    page = []
+    for case_id, rank in ranks.items():
+        if case_id in rows:  # unless it has just been erased
+            rows[case_id]["rank"] = rank
+            page.append(rows[case_id])
     return page[:PAGE], len(ranks) > PAGE
 
 
-def read_rows(connection: Connection, case_id: str, patient_id: str | None) -> list[Entry]:
-    """This case, and then its patient's latest others."""
-    others = (cases.c.patient_id == patient_id) & (cases.c.case_id != case_id)
-    own = _rows(connection, cases.c.case_id == case_id)
-    return own + (_rows(connection, others) if patient_id else [])
+def read_case_and_others(
+    connection: Connection, case_id: str, patient_id: str | None
+) -> list[CaseRow]:
+    """Returns this case's row, followed by those of its patient's other cases, latest first."""
+    rows = _rows(connection, cases.c.case_id == case_id)
+    if patient_id:
+        rows += _rows(connection, (cases.c.patient_id == patient_id) & (cases.c.case_id != case_id))
+    return rows
 
 
 def closed_matches(connection: Connection, search: str) -> int:
     return connection.scalar(select(func.count()).where(~_OPEN, _has_id(search))) or 0
 
 
-def _matching(connection: Connection, filters: Filters) -> Select[Any, Any]:
-    wanted = [cases.c.priority == filters.priority] if filters.priority else []
+def _ids_and_ranks(connection: Connection, filters: Filters) -> Select[Any, Any]:
+    """Builds the query for the cases that pass the filters, in their view's order."""
+    conditions = _conditions(filters)
+    unranked = select(cases.c.case_id, null())
     if filters.view is View.CLOSED:
-        # The archive is searched by whole ids, which an index can find.
-        wanted += [_has_id(filters.search)] if filters.search else []
-        query = select(cases.c.case_id, null()).where(cases.c.closed_at.is_not(None), *wanted)
-        return query.order_by(cases.c.closed_at.desc())
-    for word in filters.search.split():
-        texts = (cases.c[name] for name in _SEARCHED)
-        wanted.append(or_(*(text.icontains(word, autoescape=True) for text in texts)))
+        closed = unranked.where(cases.c.closed_at.is_not(None), *conditions)
+        return closed.order_by(cases.c.closed_at.desc())
     if filters.view is View.SECOND_LOOK:
-        query = select(cases.c.case_id, null()).where(cases.c.second_look.is_not(None), *wanted)
-        return query.order_by(cases.c.priority_order, cases.c.danger.desc(), cases.c.arrival)
-    query = select(worklist.c.case_id, worklist.c.rank).order_by(worklist.c.rank)
-    if not wanted and filters.view is View.OPEN:
-        return query
-    chosen = select(cases.c.case_id).where(_OPEN, _open_views(connection)[filters.view], *wanted)
-    return query.where(worklist.c.case_id.in_(chosen))
+        flagged = unranked.where(cases.c.second_look.is_not(None), *conditions)
+        return flagged.order_by(cases.c.priority_order, cases.c.danger.desc(), cases.c.arrival)
+
+    ranked = select(worklist.c.case_id, worklist.c.rank).order_by(worklist.c.rank)
+    if filters.view is View.OPEN and not conditions:
+        return ranked
+    is_in_view = _open_views(connection)[filters.view]
+    matching = select(cases.c.case_id).where(_OPEN, is_in_view, *conditions)
+    return ranked.where(worklist.c.case_id.in_(matching))
+
+
+def _conditions(filters: Filters) -> list[ColumnElement[bool]]:
+    conditions = []
+    if filters.priority:
+        conditions.append(cases.c.priority == filters.priority)
+    if filters.view is not View.CLOSED:
+        for word in filters.search.split():
+            matches = [cases.c[name].icontains(word, autoescape=True) for name in _SEARCHED]
+            conditions.append(or_(*matches))
+    elif filters.search:
+        # Closed cases are too many to scan, so they are found by whole ids, through an index.
+        conditions.append(_has_id(filters.search))
+    return conditions
 
 
 def _open_views(connection: Connection) -> dict[View, ColumnElement[bool]]:
@@ -106,10 +157,12 @@ def _has_id(search: str) -> ColumnElement[bool]:
     return cases.c.case_id.in_(typed) | cases.c.patient_id.in_(typed)
 
 
-def _rows(connection: Connection, condition: ColumnElement[bool]) -> list[Entry]:
+def _rows(connection: Connection, condition: ColumnElement[bool]) -> list[CaseRow]:
     query = (
-        select(*_ROW, cases.c.histology, reviews.c.diagnosis, reviews.c.action)
+        select(*_CASE_COLUMNS, reviews.c.diagnosis, reviews.c.action)
         .select_from(cases.outerjoin(reviews, latest_review))
         .where(condition)
+        .order_by(cases.c.referred_at.desc())
+        .limit(PAGE + 1)
     )
-    return entries(connection, query.order_by(cases.c.referred_at.desc()).limit(PAGE + 1))
+    return fetch_all(connection, query, CaseRow)

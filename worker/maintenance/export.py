@@ -1,6 +1,7 @@
-"""Diagnosed cases as a labelled folder, which `train`, `calibrate` and `evaluate` read.
+"""Exporting diagnosed cases as a labelled folder, which `train`, `calibrate` and `evaluate` read.
 
-It names no patient or case, and its images carry no metadata. They are still patients' images.
+The folder names no patient or case, and its images carry no metadata. They are still patients'
+images, and must be protected as such.
 """
 
 import csv
@@ -24,6 +25,7 @@ _LONGER_SIDE = 1024
 _CASES_AT_ONCE = 200
 _SPLITS = ["train"] * 6 + ["val"] * 2 + ["test"] * 2
 _GRADES = {True: 3, False: 0, None: ""}
+"""The grade in patterns.csv for a pattern that the reader found, ruled out or left untouched."""
 
 
 class _ImageRow(NamedTuple):
@@ -42,13 +44,17 @@ class _ImageRow(NamedTuple):
 
 
 def export(service: Service, out: Path, split: str | None = None) -> tuple[int, int]:
-    """Returns the numbers of cases and images. A patient is in the same split every time."""
+    """Writes the folder, and returns the numbers of cases and of images in it.
+
+    Unless `split` names one for them all, each patient falls in the same split in every export.
+    """
     if out.exists() and any(out.iterdir()):
         raise TableError(f"{out} is not empty; name another folder")
     out.mkdir(mode=0o700, parents=True, exist_ok=True)
     (out / "images").mkdir(mode=0o700)
     database = service.database
-    key = database.write(partial(key_values.settle, name="export key", value=secrets.token_hex()))
+    new_key = secrets.token_hex()
+    key = database.write(partial(key_values.get_or_set, name="export key", value=new_key))
     database.write(partial(audit.record, actor=audit.local_user(), action="exported"))
 
     images: list[_ImageRow] = []
@@ -63,7 +69,7 @@ def export(service: Service, out: Path, split: str | None = None) -> tuple[int, 
 
 
 def _diagnosed_cases(service: Service) -> Iterator[DiagnosedCase]:
-    """Less those with several sites, since it is not known which lesion the diagnosis is of."""
+    """Leaves out any case with several sites, because its diagnosis could be of any of them."""
     read_page = partial(reviews.diagnosed_cases, limit=_CASES_AT_ONCE)
     page = service.database.read(partial(read_page, after=0))
     while page:
@@ -74,10 +80,12 @@ def _diagnosed_cases(service: Service) -> Iterator[DiagnosedCase]:
 def _write_images(
     service: Service, diagnosed: DiagnosedCase, out: Path, key: str, split: str | None
 ) -> Iterator[_ImageRow]:
-    """The usable close-ups, less any that came after the reader's decision."""
-    case, context = diagnosed.case, diagnosed.case.context
+    """Writes the case's usable close-ups, except any that came after the reader's decision."""
+    case = diagnosed.case
+    context = case.context
     name = "c" + _pseudonym(key, f"case {case.case_id}")
     group = "p" + _pseudonym(key, f"patient {context.patient_id}") if context.patient_id else name
+    split = split or _split_of(group)
     for number, (image, seen) in enumerate(case.images_with_findings(), start=1):
         modality = image.modality or (seen.modality if seen else None)
         is_unread = image.revision > (diagnosed.reviewed_revision or case.revision)
@@ -96,7 +104,7 @@ def _write_images(
             image=path,
             case_id=name,
             group_id=group,
-            split=split or _SPLITS[int(group[1:], 16) % len(_SPLITS)],
+            split=split,
             source="own",
             modality=modality,
             diagnosis=diagnosed.diagnosis,
@@ -108,7 +116,10 @@ def _write_images(
 
 
 def _pattern_rows(diagnosed: DiagnosedCase, images: Sequence[_ImageRow]) -> list[list[object]]:
-    """A reader answers for the case. With several images, only "absent" is true of each."""
+    """Gives each dermoscopic image the reader's answers, which are about the case as a whole.
+
+    With several images, a pattern that is present may be in only one, so only "absent" is kept.
+    """
     image_ids = [row.image_id for row in images if row.modality is Modality.DERMOSCOPIC]
     answers = {
         pattern: present
@@ -117,6 +128,11 @@ def _pattern_rows(diagnosed: DiagnosedCase, images: Sequence[_ImageRow]) -> list
     }
     grades = [_GRADES[answers.get(pattern)] for pattern in Pattern]
     return [[image_id, "readers", *grades] for image_id in image_ids if answers]
+
+
+def _split_of(group_id: str) -> str:
+    """After its first letter a group's id is a keyed hash, so this is random but repeatable."""
+    return _SPLITS[int(group_id[1:], 16) % len(_SPLITS)]
 
 
 def _pseudonym(key: str, text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from typing import Literal
 
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 from sqlalchemy import Connection
@@ -13,6 +14,11 @@ from worker.db.worklist import read_second_looks
 from worker.maintenance.nightly import LAST_NIGHT
 
 _RATE_WINDOW = timedelta(minutes=5)
+_BACKLOG_GAUGES: dict[Literal["open", "overdue", "failed"], str] = {
+    "open": "Cases on the list",
+    "overdue": "Cases on the list that are past their time",
+    "failed": "Cases on the list that could not be assessed",
+}
 
 
 def exposition(connection: Connection) -> bytes:
@@ -43,11 +49,7 @@ def exposition(connection: Connection) -> bytes:
     gauge("assessments_per_second", "Over the last five minutes", rate)
 
     backlog = statistics.backlog(connection)
-    for column, meaning in (
-        ("open", "Cases on the list"),
-        ("overdue", "Cases on the list that are past their time"),
-        ("failed", "Cases on the list that could not be assessed"),
-    ):
+    for column, meaning in _BACKLOG_GAUGES.items():
         counts = {str(p): backlog[p][column] if p in backlog else 0 for p in Priority}
         gauges(f"{column}_cases", meaning, "priority", counts)
     second_looks = read_second_looks(connection)

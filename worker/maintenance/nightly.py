@@ -69,7 +69,7 @@ def run_if_due(service: Service, local_time: datetime) -> bool:
 
 
 def _start_reprocessing_once(connection: Connection, night: str) -> bool:
-    is_first = key_values.advance(connection, _LAST_STARTED, night)
+    is_first = key_values.set_if_greater(connection, _LAST_STARTED, night)
     if is_first:
         reprocessing.start(connection, reprocessing.Selection())
     return is_first
@@ -81,7 +81,7 @@ def _maintain_unless_done(service: Service, night: str) -> None:
     if last_night and last_night >= night:
         return
     erased = erase_expired(service, "retention")
-    service.database.write(partial(key_values.advance, name=LAST_NIGHT, value=night))
+    service.database.write(partial(key_values.set_if_greater, name=LAST_NIGHT, value=night))
     _log.info("nightly_maintenance_done", extra={"erased": erased})
 
 

@@ -16,31 +16,36 @@ from worker.placement import save_cases
 def set_closed(
     connection: Connection, case_id: str, closed: bool, reason: str | None, actor: str
 ) -> bool:
-    """Returns False if it was so already. Closing a closed case settles its second look."""
+    """Closes or reopens a case, and returns whether anything changed.
+
+    Closing a case that is closed already settles its second look, if it has one.
+    """
     case = cases.lock_case(connection, case_id)
-    if closed == (case.closed_at is not None) and not (closed and case.second_look):
+    was_closed = case.closed_at is not None
+    settles_second_look = closed and case.second_look
+    if closed == was_closed and not settles_second_look:
         return False
     at = now(connection)
     if not closed:
         after = replace(case, closed_at=None)
-    elif case.closed_at:
+    elif was_closed:
         after = dealt_with(case, at)
     else:
         after = replace(dealt_with(case, at), second_look=_doubt_on_closing(case, actor))
     save_cases(connection, [after])
     claims.release_from_anyone(connection, case_id)
 
-    word = "closed" if closed else "reopened"
+    event_name = "closed" if closed else "reopened"
     detail = {"reason": storable(reason)[:MAX_NOTE]} if reason else {}
-    event = cases.Event(case_id, word, detail | {"by": actor})
+    event = cases.Event(case_id, event_name, detail | {"by": actor})
     cases.append_events(connection, [event], at)
     cases.publish(connection, [event], at)
-    audit.record(connection, actor, word, case_id)
+    audit.record(connection, actor, event_name, case_id)
     return True
 
 
 def dealt_with(case: Case, at: datetime) -> Case:
-    """Closed, and waiting for nothing."""
+    """Returns the case as closed, and waiting for no retake, second opinion or second look."""
     findings = case.findings
     return replace(
         case,
@@ -53,7 +58,7 @@ def dealt_with(case: Case, at: datetime) -> Case:
 
 
 def missed_cancer(case: Case) -> str | None:
-    """Why a closed case needs a second look, if histology found a cancer that nobody acted on."""
+    """Gives the reason for a second look, if histology found a cancer that nobody acted on."""
     action = case.review.action if case.review else None
     if not (case.histology and case.histology.malignant):
         return None
@@ -64,7 +69,7 @@ def missed_cancer(case: Case) -> str | None:
 
 
 def _doubt_on_closing(case: Case, actor: str) -> str | None:
-    """Closing an open case without a decision does not settle what was known against it."""
+    """Gives the reason for a second look at a case that is closed without a decision, if any."""
     if case.suspicion:
         return f"{actor} closed it while a reader suspected {case.suspicion.label}."
     return case.second_look or missed_cancer(case)

@@ -26,14 +26,14 @@ class Decision:
     diagnosis: Diagnosis | None = None
     reply: str = ""
     patterns: Mapping[Pattern, bool] = field(default_factory=dict)
-    """Only those that the reader confirmed or corrected."""
+    """It holds only the patterns that the reader confirmed or corrected."""
     covers_every_site: bool = False
-    """The reader's word that it does, which a case with several sites needs."""
+    """The reader must confirm this before a case with several sites can be closed."""
 
 
 @dataclass(frozen=True)
 class AsSeen:
-    """The case as the reader's page showed it."""
+    """The version of a case that the reader's page showed. Nothing is saved if it has changed."""
 
     case_id: str
     revision: int
@@ -41,7 +41,7 @@ class AsSeen:
 
 
 def decide(connection: Connection, seen: AsSeen, decision: Decision, reader: str) -> None:
-    """A second decision on the same revision corrects the first, and both are kept."""
+    """Saves a decision. A second one on the same revision corrects the first, and both are kept."""
     case = _lock_unchanged(connection, seen, reader)
     at = now(connection)
     action = _checked_action(decision, case)
@@ -54,10 +54,10 @@ def decide(connection: Connection, seen: AsSeen, decision: Decision, reader: str
         reader=reader,
         diagnosis=decision.diagnosis,
         action=action,
-        reply=_text(decision.reply),
+        reply=_checked_text(decision.reply),
         patterns=dict(decision.patterns),
         corrects=case.review.id if case.review and corrected else None,
-        standing=corrected.standing if corrected else _standing(case, at),
+        snapshot=corrected.snapshot if corrected else _snapshot(case, at),
     )
     review_id = reviews.add_review(connection, review)
 
@@ -68,20 +68,21 @@ def decide(connection: Connection, seen: AsSeen, decision: Decision, reader: str
         save_cases(connection, [replace(dealt_with(decided, at), suspicion=None)])
     claims.release_from_anyone(connection, case.case_id)
 
-    word = "corrected" if corrected else "reviewed"
-    said = {"diagnosis": review.diagnosis, "action": action, "reply": review.reply, "by": reader}
-    cases.publish(connection, [cases.Event(case.case_id, word, said)], at)
-    audit.record(connection, reader, f"{word}: {action}", case.case_id)
+    event_name = "corrected" if corrected else "reviewed"
+    detail = {"diagnosis": review.diagnosis, "action": action, "reply": review.reply, "by": reader}
+    cases.publish(connection, [cases.Event(case.case_id, event_name, detail)], at)
+    audit.record(connection, reader, f"{event_name}: {action}", case.case_id)
 
 
 def ask_second_opinion(
     connection: Connection, seen: AsSeen, leaning: Decision, reader: str
 ) -> None:
-    """The case is then offered to everyone else. The reply is the question to them."""
+    """Offers the case to every other reader. The reply in `leaning` is the question to them."""
     case = _lock_unchanged(connection, seen, reader)
-    _keep_open(connection, replace(case, opinion_for=reader, retake_due_at=None), leaning.diagnosis)
+    waiting = replace(case, opinion_for=reader, retake_due_at=None)
+    _keep_open(connection, waiting, leaning.diagnosis)
     claims.release(connection, case.case_id, reader)
-    detail = {"note": _text(leaning.reply), "diagnosis": leaning.diagnosis, "by": reader}
+    detail = {"note": _checked_text(leaning.reply), "diagnosis": leaning.diagnosis, "by": reader}
     event = cases.Event(case.case_id, "second opinion asked", detail)
     cases.append_events(connection, [event], now(connection))
     audit.record(connection, reader, event.event, case.case_id)
@@ -97,14 +98,17 @@ def skip(connection: Connection, case_id: str, reader: str) -> None:
 def add_histology(
     connection: Connection, case_id: str, diagnosis: Diagnosis, note: str, reader: str
 ) -> None:
-    """A later result replaces an earlier one, with its flag. The history keeps both."""
+    """Saves a histology result, and flags a closed case for a second look if it missed a cancer.
+
+    A later result replaces an earlier one and its flag. The case's history keeps both.
+    """
     case = replace(cases.lock_case(connection, case_id), histology=diagnosis)
     if case.closed_at or case.second_look:
         case = replace(case, second_look=missed_cancer(case))
     save_cases(connection, [case])
 
     at = now(connection)
-    detail = {"diagnosis": diagnosis, "note": _text(note), "by": reader}
+    detail = {"diagnosis": diagnosis, "note": _checked_text(note), "by": reader}
     event = cases.Event(case_id, "histology", detail)
     cases.append_events(connection, [event], at)
     cases.publish(connection, [event], at)
@@ -136,9 +140,9 @@ def _check_discharge(diagnosis: Diagnosis | None, case: Case) -> None:
         raise ReviewError("There is no image to discharge on. Ask for one, or see it in clinic.")
 
 
-def _standing(case: Case, at: datetime) -> reviews.Standing:
+def _snapshot(case: Case, at: datetime) -> reviews.Snapshot:
     assert case.place
-    return reviews.Standing(
+    return reviews.Snapshot(
         priority=case.place.priority,
         model_version=case.assessment.model_version if case.assessment else None,
         bcc_rule=case.findings.bcc_rule if case.findings else None,
@@ -150,7 +154,8 @@ def _standing(case: Case, at: datetime) -> reviews.Standing:
 def _wait_for_retake(
     connection: Connection, case: Case, diagnosis: Diagnosis | None, at: datetime
 ) -> None:
-    """The wait is set second, since its length follows the priority and any rise would end it."""
+    # The case is saved twice. The wait's length depends on the priority, which the diagnosis may
+    # raise, and a rise in priority would end a wait that had been set already.
     case = _keep_open(connection, case, diagnosis)
     assert case.place
     due_at = load_policy(connection).policy.retake_due(case.place.priority, at)
@@ -158,9 +163,9 @@ def _wait_for_retake(
 
 
 def _keep_open(connection: Connection, case: Case, diagnosis: Diagnosis | None) -> Case:
-    """Saves it, and returns it as saved. A cancer that the reader names raises it."""
-    named = [each for each in (case.suspicion, diagnosis) if each and each.malignant]
-    suspicion = max(named, key=lambda cancer: DANGER_WEIGHTS[Risk(cancer)], default=None)
+    """Saves the case as open, and returns it as saved. A cancer that the reader names raises it."""
+    cancers = [named for named in (case.suspicion, diagnosis) if named and named.malignant]
+    suspicion = max(cancers, key=lambda cancer: DANGER_WEIGHTS[Risk(cancer)], default=None)
     (listing,) = save_cases(connection, [replace(case, closed_at=None, suspicion=suspicion)])
     if case.closed_at:
         cases.publish(connection, [cases.Event(case.case_id, "reopened", {})], now(connection))
@@ -168,10 +173,12 @@ def _keep_open(connection: Connection, case: Case, diagnosis: Diagnosis | None) 
 
 
 def _lock_unchanged(connection: Connection, seen: AsSeen, reader: str) -> Case:
+    """Locks the case, and raises if it has changed since it was shown or a colleague has it."""
     case = cases.lock_case(connection, seen.case_id)
     if case.revision != seen.revision:
         raise ReviewError("The referrer has sent something new. Look at it, then save again.")
-    if (case.review.id if case.review else None) != seen.review_id:
+    latest_review_id = case.review.id if case.review else None
+    if latest_review_id != seen.review_id:
         raise ReviewError("A decision was saved meanwhile. Saving again will correct it.")
     holder = claims.holder(connection, case.case_id)
     if holder not in (None, reader):
@@ -179,7 +186,7 @@ def _lock_unchanged(connection: Connection, seen: AsSeen, reader: str) -> Case:
     return case
 
 
-def _text(typed: str) -> str:
+def _checked_text(typed: str) -> str:
     text = storable(typed).replace("\r\n", "\n").strip()
     if len(text) > MAX_NOTE:
         raise ReviewError(f"The text is over {MAX_NOTE:,} characters.")

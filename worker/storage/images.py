@@ -31,7 +31,9 @@ class ImageStore:
             new_id = uuid.uuid4().hex
             # The marker is named by its id, so that two first users cannot overwrite each other's.
             self.backend.write(f"{_MARKER}/{new_id}", b"Do not remove.\n")
-            self._id = self._database.write(partial(key_values.settle, name=_MARKER, value=new_id))
+            self._id = self._database.write(
+                partial(key_values.get_or_set, name=_MARKER, value=new_id)
+            )
         if not self.backend.has_all([f"{_MARKER}/{self._id}"]):
             raise StorageError(
                 f"{self.location} is not this database's image store: it has no "

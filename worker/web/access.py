@@ -1,4 +1,4 @@
-"""Who is calling, and whether they may. Routes state what they need by their parameters' types."""
+"""Who is calling, and what they may do. A route states its needs by its parameters' types."""
 
 import secrets
 from collections.abc import Callable
@@ -20,6 +20,8 @@ _bearer = HTTPBearer(auto_error=False, description="From `bcc-triage token add`.
 
 
 class _CaseId(Convertor[str]):
+    """A case id in a URL. It is percent-encoded, so it can hold a slash."""
+
     regex = "[^/]+"
 
     def convert(self, value: str) -> str:
@@ -45,6 +47,7 @@ CurrentService = Annotated[Service, Depends(_service)]
 
 
 def is_for_a_program(request: Request) -> bool:
+    """Says whether a program, or one of our pages' scripts, made the request and so wants JSON."""
     path = request.scope["path"]
     return path.startswith(("/api", "/healthz", "/metrics")) or "x-csrf-token" in request.headers
 
@@ -54,9 +57,10 @@ def _caller(
     service: CurrentService,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> Caller:
-    """The API takes no cookie, so no other site's page can make a browser call it."""
     token = bearer.credentials if bearer else None
-    if not (token or request.scope["path"].startswith("/api")):
+    # The API accepts no cookie, so another site's page cannot make a browser call it.
+    is_api = request.scope["path"].startswith("/api")
+    if not token and not is_api:
         token = request.session.get("token")
     caller = service.database.read(partial(identify, token=token)) if token else None
     if caller is None:
@@ -67,6 +71,7 @@ def _caller(
 
 
 Anyone = Annotated[Caller, Depends(_caller)]
+"""A caller with a valid token or session, whatever their role."""
 
 
 def _one_of(*roles: Role) -> Callable[[Caller], object]:
@@ -101,11 +106,11 @@ async def _form(request: Request) -> dict[str, str]:
 
 
 Form = Annotated[dict[str, str], Depends(_form)]
-"""A posted form that came from one of our own pages. Every page's POST route takes one."""
+"""A posted form whose CSRF token has been checked. Every page's POST route takes one."""
 
 
 def on_the_record(
     service: Service, caller: Caller, action: str, case_id: str | None = None
 ) -> None:
-    """Before the answer is sent, so that nothing is seen unrecorded."""
+    """Adds a row to the audit trail. Call it before answering, so that nothing goes unrecorded."""
     service.database.write(partial(audit.record, actor=caller.name, action=action, case_id=case_id))

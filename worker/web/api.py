@@ -12,8 +12,8 @@ from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
 from worker.accounts import Caller
-from worker.db.database import Entry
-from worker.db.feed import read_feed
+from worker.db.entries import CaseDetails, WorklistEntry
+from worker.db.feed import FeedPage, read_feed
 from worker.db.worklist import read_case, read_worklist
 from worker.errors import ReferralError, UnknownCaseError
 from worker.intake.fields import storable
@@ -55,12 +55,13 @@ async def submit_case(
     """Answers once the case is stored: 201 if it is new, else 200. It is safe to repeat."""
     async with uploaded_referral(request) as (referral, cut_off):
         if cut_off:
-            listed = "Nothing was stored."
+            outcome = "Nothing was stored."
             with suppress(ReferralError):
                 await run_in_threadpool(_submit, service, caller, referral)
-                listed = "The case is listed with that problem."
-            status, hang_up = HTTPStatus.REQUEST_ENTITY_TOO_LARGE, {"Connection": "close"}
-            raise HTTPException(status, f"{CUT_OFF} {listed}", hang_up)
+                outcome = "The case is listed with that problem."
+            raise HTTPException(
+                HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"{CUT_OFF} {outcome}", {"Connection": "close"}
+            )
         receipt = await run_in_threadpool(_submit, service, caller, referral)
     if receipt.outcome is not Outcome.NEW:
         response.status_code = HTTPStatus.OK
@@ -69,9 +70,9 @@ async def submit_case(
 
 
 @router.get("/cases/{case_id:id}", response_model=schemas.WholeCase, responses=_failures(404))
-def get_case(service: CurrentService, caller: Anyone, case_id: str) -> Entry:
+def get_case(service: CurrentService, caller: Anyone, case_id: str) -> CaseDetails:
     """One case, open or closed, with its assessments and the readers' decisions."""
-    case = _theirs(service, caller, case_id)
+    case = _read_permitted_case(service, caller, case_id)
     on_the_record(service, caller, "fetched the case", case_id)
     return case
 
@@ -79,18 +80,18 @@ def get_case(service: CurrentService, caller: Anyone, case_id: str) -> Entry:
 @router.get("/cases/{case_id:id}/report", response_class=FhirResponse, responses=_failures(404))
 def get_report(service: CurrentService, caller: Anyone, case_id: str) -> FhirResponse:
     """A FHIR R4 DiagnosticReport, `preliminary` until a reader has decided."""
-    case = _theirs(service, caller, case_id)
+    case = _read_permitted_case(service, caller, case_id)
     on_the_record(service, caller, "fetched the report", case_id)
     return FhirResponse(diagnostic_report(case))
 
 
 async def _closing(request: Request, _: Anyone) -> schemas.Closing:
+    """Reads the body. As a dependency on the caller, it runs only after the token is checked."""
     try:
         return schemas.Closing.model_validate_json(await request.body() or "{}")
     except ValidationError as error:
-        raise RequestValidationError(
-            [e | {"loc": ("body", *e["loc"])} for e in error.errors()]
-        ) from None
+        faults = [fault | {"loc": ("body", *fault["loc"])} for fault in error.errors()]
+        raise RequestValidationError(faults) from None
 
 
 @router.post(
@@ -108,10 +109,11 @@ def close_case(
     caller: Anyone,
     case_id: str,
     body: Annotated[schemas.Closing, Depends(_closing)],
-) -> Entry:
+) -> CaseDetails:
     """Takes a case off the list: read elsewhere, or withdrawn. It is safe to repeat."""
+    case = _read_permitted_case(service, caller, case_id)
     # Closing it again would settle a second look, which is for a reader to do.
-    if not _theirs(service, caller, case_id)["closed_at"]:
+    if not case["closed_at"]:
         service.database.write(lambda c: set_closed(c, case_id, True, body.reason, caller.name))
     return get_case(service, caller, case_id)
 
@@ -119,7 +121,7 @@ def close_case(
 @router.get("/worklist", response_model=list[schemas.Listed])
 def get_worklist(
     service: CurrentService, caller: Anyone, limit: Limit = 100, offset: Position = 0
-) -> list[Entry]:
+) -> list[WorklistEntry]:
     """The open cases in reading order, a page at a time."""
     on_the_record(service, caller, "fetched the worklist")
     return service.database.read(lambda c: read_worklist(c, limit, offset, caller.sender))
@@ -128,14 +130,12 @@ def get_worklist(
 @router.get("/feed", response_model=schemas.Feed)
 def get_feed(
     service: CurrentService, caller: Anyone, after: Position = 0, limit: Limit = 100
-) -> Entry:
+) -> FeedPage:
     """Assessments and decisions in the order of their commit. Following `cursor` skips none."""
-    events, cursor, more = service.database.write(
-        lambda c: read_feed(c, after, limit, caller.sender)
-    )
-    if events:
-        on_the_record(service, caller, f"fetched the feed from {after} to {cursor}")
-    return {"events": events, "cursor": cursor, "more": more}
+    page = service.database.write(lambda c: read_feed(c, after, limit, caller.sender))
+    if page["events"]:
+        on_the_record(service, caller, f"fetched the feed from {after} to {page['cursor']}")
+    return page
 
 
 def _submit(service: Service, caller: Caller, referral: Referral) -> Receipt:
@@ -146,8 +146,10 @@ def _submit(service: Service, caller: Caller, referral: Referral) -> Receipt:
     return answer
 
 
-def _theirs(service: Service, caller: Caller, case_id: str) -> Entry:
+def _read_permitted_case(service: Service, caller: Caller, case_id: str) -> CaseDetails:
+    """Reads a case for this caller. Another sender's case is treated as if it did not exist."""
     case = service.database.read(lambda c: read_case(c, storable(case_id.strip())))
     if caller.sender not in (None, case["sender"]):
         raise UnknownCaseError(case_id)
-    return case | {"assessments": shown_assessments(case)}
+    case["assessments"] = shown_assessments(case)
+    return case

@@ -1,4 +1,4 @@
-"""The web app: its routes, and what each kind of failure answers."""
+"""The web app: its routes, and the response to each kind of error."""
 
 import logging
 import secrets
@@ -52,36 +52,45 @@ def create_app(service: Service) -> FastAPI:
     app.get("/healthz")(_health)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for kind in (TriageError, HTTPException, RequestValidationError, ClientDisconnect):
-        app.add_exception_handler(kind, _answer_a_failure)
-    key = service.database.write(
-        partial(key_values.settle, name="cookie key", value=secrets.token_hex())
-    )
+        app.add_exception_handler(kind, _error_response)
+    # The key that signs cookies is kept in the database, so that every server has the same one.
+    new_key = secrets.token_hex()
+    key = service.database.write(partial(key_values.get_or_set, name="cookie key", value=new_key))
     app.add_middleware(SessionMiddleware, key, session_cookie="bcc-triage", max_age=None)
     app.add_middleware(Guards)
     return app
 
 
 def _health(service: CurrentService) -> dict[str, str]:
-    """Open to all. 503 while the database cannot be reached."""
+    """Needs no token. It answers 503 while the database cannot be reached."""
     service.database.read(now)
     return {"status": "ok"}
 
 
-def _answer_a_failure(request: Request, error: Exception) -> Response:
+def _error_response(request: Request, error: Exception) -> Response:
     status, message, headers = _explain(error)
     if is_for_a_program(request):
         return JSONResponse({"detail": message}, status, headers)
     if status == HTTPStatus.UNAUTHORIZED:
-        back = request.url.path + (f"?{request.url.query}" if request.url.query else "")
-        if request.method != "GET":
-            back = back.rpartition("/")[0] if back.startswith("/cases/") else "/"
-            request.session["notice"] = "Your session had ended, so that was not saved."
-        query = f"?{urlencode({'next': back})}" if back != "/" else ""
-        return RedirectResponse(f"/login{query}", HTTPStatus.SEE_OTHER)
+        return _redirect_to_login(request)
     return page(request, "error.html", status, title=HTTPStatus(status).phrase, message=message)
 
 
+def _redirect_to_login(request: Request) -> Response:
+    """Sends the browser to the login page, which will bring it back to where it was."""
+    return_to = request.url.path
+    if request.url.query:
+        return_to += f"?{request.url.query}"
+    if request.method != "GET":
+        # A form cannot be posted again, so the reader returns to the page that it was on.
+        return_to = return_to.rpartition("/")[0] if return_to.startswith("/cases/") else "/"
+        request.session["notice"] = "Your session had ended, so that was not saved."
+    url = "/login" if return_to == "/" else f"/login?{urlencode({'next': return_to})}"
+    return RedirectResponse(url, HTTPStatus.SEE_OTHER)
+
+
 def _explain(error: Exception) -> tuple[int, str, dict[str, str]]:
+    """Gives the response's status, message and headers."""
     if isinstance(error, HTTPException):
         return error.status_code, error.detail, dict(error.headers or {})
     if isinstance(error, RequestValidationError):

@@ -1,4 +1,4 @@
-"""The case page and its printable report, and all that a reader does there."""
+"""The case page, its printable report, and the forms that a reader posts from it."""
 
 from collections.abc import Callable, Mapping
 from enum import StrEnum
@@ -15,7 +15,7 @@ from triage.patterns import Pattern
 from worker.accounts import Caller
 from worker.cases import Action
 from worker.db import cases, claims, worklist_pages
-from worker.db.database import Entry
+from worker.db.entries import CaseDetails, EventDetail, ReviewEntry
 from worker.db.worklist import read_case
 from worker.errors import ReviewError, UnknownCaseError
 from worker.review import decisions
@@ -23,7 +23,7 @@ from worker.review.decisions import AsSeen, Decision
 from worker.review.history import referral_fields, timeline
 from worker.service import Service
 from worker.web.access import CurrentService, Form, Reader, case_url, on_the_record
-from worker.web.pictures import LINES
+from worker.web.pictures import LAYER_COLOURS
 from worker.web.responses import go_to, page
 from worker.web.worklist import go_to_next
 
@@ -31,7 +31,9 @@ router = APIRouter(prefix="/cases/{case_id:id}")
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 _SHOWN_APART = ("patient_id", "age", "sex", "site", "note")
+"""The referral's fields that have a place of their own on the page."""
 _ANSWERS = {"present": True, "absent": False}
+_MAX_DIGITS = 18
 
 
 @router.get("")
@@ -73,9 +75,8 @@ def skip(
     request: Request, service: CurrentService, reader: Reader, _: Form, case_id: str
 ) -> Response:
     service.database.write(partial(decisions.skip, case_id=case_id, reader=reader.name))
-    return go_to_next(
-        request, service, reader, case_id, "The last case was skipped, and stays on the list."
-    )
+    notice = "The last case was skipped, and stays on the list."
+    return go_to_next(request, service, reader, case_id, notice)
 
 
 @router.post("/histology")
@@ -96,7 +97,7 @@ def histology(
 def claim(
     service: CurrentService, reader: Reader, form: Form, case_id: str
 ) -> dict[str, str | None]:
-    """The page calls it on opening, while the reader is active, and with `release` on leaving."""
+    """Takes or renews the reader's claim, or releases it. Answers with any colleague who has it."""
     if "release" in form:
         service.database.write(partial(claims.release, case_id=case_id, reader=reader.name))
     else:
@@ -122,8 +123,9 @@ def _save(
     form: Mapping[str, str],
     case_id: str,
 ) -> Response | None:
-    """If it is refused, the page that says why."""
-    seen, decision = _as_seen(case_id, form), _decision(form)
+    """Saves the form through `review`. If that is refused, it returns the page that says why."""
+    seen = _as_seen(case_id, form)
+    decision = _decision(form)
     try:
         service.database.write(lambda c: review(c, seen, decision, reader.name))
     except ReviewError as error:
@@ -147,24 +149,23 @@ def _show(
     typed: Mapping[str, str] | None = None,
     error: ReviewError | None = None,
 ) -> Response:
-    """After an error, the form comes back as it was `typed`."""
+    """Renders a case. If `typed` is given, the decision form is filled in with it again."""
     with service.database.reading() as connection:
         case = read_case(connection, case_id)
         stored = cases.load_cases(connection, [case_id]).get(case_id)
         if stored is None:
             raise UnknownCaseError(case_id)
-        row, *others = worklist_pages.read_rows(connection, case_id, case["patient_id"])
+        row, *others = worklist_pages.read_case_and_others(connection, case_id, case["patient_id"])
     on_the_record(service, reader, "saw the case", case_id)
-    latest = case["reviews"][-1] if case["reviews"] else None
-    standing = latest if latest and latest["revision"] == case["revision"] else None
-    notes = dict.fromkeys(
-        e["detail"].get("note") for e in case["history"] if "images" in e["detail"]
-    )
-    questions = [e["detail"] for e in case["history"] if e["event"] == "second opinion asked"]
-    shown = AsSeen(case_id, case["revision"], latest["id"] if latest else None)
+
+    latest_review = case["reviews"][-1] if case["reviews"] else None
+    is_decided = latest_review is not None and latest_review["revision"] == case["revision"]
     if typed and not error:
-        # Only a page that has said what changed may move on to the case as it is now.
-        shown = _as_seen(case_id, typed)
+        # After a take-over the form keeps the version that the reader first saw. If the case has
+        # changed since then, saving is refused with a message that says so.
+        as_seen = _as_seen(case_id, typed)
+    else:
+        as_seen = AsSeen(case_id, case["revision"], latest_review["id"] if latest_review else None)
     return page(
         request,
         template,
@@ -176,44 +177,64 @@ def _show(
         images=stored.images_with_findings(),
         sites=stored.lesion_sites,
         fields=referral_fields(case, leave_out=_SHOWN_APART),
-        lines=LINES,
+        layer_colours=LAYER_COLOURS,
         possible_below=POSSIBLE_BELOW,
         timeline=timeline(case),
-        latest=latest,
-        standing=standing,
-        question=questions[-1] if questions and row["opinion_for"] else None,
-        form=typed or _as_a_form(standing),
+        latest_review=latest_review,
+        is_decided=is_decided,
+        question=_latest_question(case) if row["opinion_for"] else None,
+        form=typed or _as_a_form(latest_review if is_decided else None),
         error=error,
-        shown=shown,
-        earlier_notes=[note for note in notes if note and note != case["note"]],
+        as_seen=as_seen,
+        earlier_notes=_earlier_notes(case),
         claim_seconds=service.settings.claim_length.total_seconds(),
     )
 
 
-def _as_a_form(review: Entry | None) -> dict[str, str]:
+def _earlier_notes(case: CaseDetails) -> list[str]:
+    """Lists the referrer's notes that a later note has replaced, oldest first."""
+    # Only the events that record a referral have an `images` key.
+    referrals = [event["detail"] for event in case["history"] if "images" in event["detail"]]
+    notes = dict.fromkeys(referral.get("note") for referral in referrals)
+    return [note for note in notes if note and note != case["note"]]
+
+
+def _latest_question(case: CaseDetails) -> EventDetail | None:
+    for event in reversed(case["history"]):
+        if event["event"] == "second opinion asked":
+            return event["detail"]
+    return None
+
+
+def _as_a_form(review: ReviewEntry | None) -> dict[str, str | None]:
     if review is None:
         return {}
-    answers = {p: "present" if seen else "absent" for p, seen in review["patterns"].items()}
-    return answers | {name: review[name] for name in ("diagnosis", "action", "reply")}
+    form = {"diagnosis": review["diagnosis"], "action": review["action"], "reply": review["reply"]}
+    for pattern, is_present in review["patterns"].items():
+        form[pattern] = "present" if is_present else "absent"
+    return form
 
 
 def _decision(form: Mapping[str, str]) -> Decision:
+    answered = [pattern for pattern in Pattern if form.get(pattern) in _ANSWERS]
     return Decision(
         action=_chosen(Action, form.get("action")),
         diagnosis=_chosen(Diagnosis, form.get("diagnosis")),
         reply=form.get("reply", ""),
-        patterns={p: _ANSWERS[form[p]] for p in Pattern if form.get(p) in _ANSWERS},
+        patterns={pattern: _ANSWERS[form[pattern]] for pattern in answered},
         covers_every_site="every_site" in form,
     )
 
 
 def _as_seen(case_id: str, form: Mapping[str, str]) -> AsSeen:
-    revision, review = (form.get(name, "")[:18] for name in ("revision", "review"))
-    return AsSeen(
-        case_id,
-        int(revision) if revision.isdecimal() else 0,
-        int(review) if review.isdecimal() else None,
-    )
+    revision = _whole_number(form.get("revision", "")) or 0
+    review_id = _whole_number(form.get("review", ""))
+    return AsSeen(case_id, revision, review_id)
+
+
+def _whole_number(text: str) -> int | None:
+    digits = text[:_MAX_DIGITS]
+    return int(digits) if digits.isdecimal() else None
 
 
 def _chosen(kind: type[_Choice], value: str | None) -> _Choice | None:

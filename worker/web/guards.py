@@ -1,4 +1,4 @@
-"""What holds for every request: a limit on its body, and the headers of its answer."""
+"""Middleware that limits the size of each request's body, and adds the security headers."""
 
 from http import HTTPStatus
 
@@ -30,10 +30,12 @@ class Guards:
             await self.app(scope, receive, send)
             return
         # Routes match the path as it was sent, so that an encoded slash stays part of a case id.
-        scope["path"] = path = scope["raw_path"].decode("latin-1")
-        limit, received = MAX_UPLOAD if path == "/api/cases" else _MAX_FORM, 0
-        length = dict(scope["headers"]).get(b"content-length", b"")
-        announced = int(length) if length.isdigit() else 0
+        path = scope["raw_path"].decode("latin-1")
+        scope["path"] = path
+        limit = MAX_UPLOAD if path == "/api/cases" else _MAX_FORM
+        content_length = dict(scope["headers"]).get(b"content-length", b"")
+        announced = int(content_length) if content_length.isdigit() else 0
+        received = 0
 
         async def receive_within_the_limit() -> Message:
             nonlocal received
@@ -46,7 +48,7 @@ class Guards:
                 HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"the request is over {limit:,} bytes"
             )
 
-        async def send_guarded(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
@@ -57,4 +59,4 @@ class Guards:
                         headers["set-cookie"] += "; secure"
             await send(message)
 
-        await self.app(scope, receive_within_the_limit, send_guarded)
+        await self.app(scope, receive_within_the_limit, send_with_headers)

@@ -25,7 +25,8 @@ def login_page(request: Request, service: CurrentService, next: str = "/") -> Re
 
 @router.post("/login")
 def login(request: Request, service: CurrentService, form: Form) -> Response:
-    name, back = form.get("name", ""), form.get("next", "/")
+    name = form.get("name", "")
+    return_to = form.get("next", "/")
     address = request.client.host if request.client else ""
     try:
         token = log_in(service.database, name, form.get("password", ""), address)
@@ -33,11 +34,12 @@ def login(request: Request, service: CurrentService, form: Form) -> Response:
         throttled = isinstance(error, ThrottledError)
         status = HTTPStatus.TOO_MANY_REQUESTS if throttled else HTTPStatus.UNAUTHORIZED
         return page(
-            request, "login.html", status, next=back, name=name, error=error, first_start=False
+            request, "login.html", status, next=return_to, name=name, error=error, first_start=False
         )
     request.session.clear()
     request.session["token"] = token
-    return go_to(request, back if _OUR_OWN_PATH.fullmatch(back) else "/")
+    # A link to the login page must not be able to send a reader on to another site.
+    return go_to(request, return_to if _OUR_OWN_PATH.fullmatch(return_to) else "/")
 
 
 @router.post("/logout")

@@ -1,4 +1,4 @@
-"""Filling the page templates. Everything is escaped, and times are the server's local time."""
+"""Rendering the page templates. All text is escaped, and times are in the server's time zone."""
 
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
@@ -14,6 +14,10 @@ from triage.priority import Priority, percent, suspects
 from triage.priority.wording import capitalised
 from worker.cases import Action
 from worker.web.access import case_url, csrf_token
+
+
+def _local_time(moment: datetime) -> str:
+    return f"{moment.astimezone():%d %b %Y, %H:%M}".lstrip("0")
 
 
 def _span(length: timedelta) -> str:
@@ -35,7 +39,7 @@ _templates.globals |= {kind.__name__: kind for kind in (Action, Diagnosis, Patte
 _templates.globals["suspects"] = suspects
 _templates.filters |= {
     "case_url": case_url,
-    "local": lambda moment: f"{moment.astimezone():%d %b %Y, %H:%M}".lstrip("0"),
+    "local": _local_time,
     "notable": notable_in,
     "percent": percent,
     "sentence": capitalised,
@@ -45,11 +49,13 @@ _templates.filters |= {
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
     caller = getattr(request.state, "caller", None)
-    notice = request.session.pop("notice", None) if "x-csrf-token" not in request.headers else None
+    # The worklist's background refresh must not use up a notice that the reader has yet to see.
+    is_from_a_script = "x-csrf-token" in request.headers
+    notice = None if is_from_a_script else request.session.pop("notice", None)
     common = {
         "me": caller,
         "notice": notice,
-        "last": request.query_params.get("last"),
+        "last_case_id": request.query_params.get("last"),
         "now": datetime.now(UTC),
         "here": request.url.path,
     }
@@ -58,7 +64,7 @@ def page(request: Request, template: str, status: int = 200, **values: object) -
 
 
 def go_to(request: Request, url: str, notice: str | None = None) -> RedirectResponse:
-    """The notice waits in the cookie, so it must say nothing about a patient."""
+    """Redirects the browser. The notice goes in the cookie, so it must not describe a patient."""
     if notice:
         request.session["notice"] = notice
     return RedirectResponse(url, HTTPStatus.SEE_OTHER)

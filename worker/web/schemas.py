@@ -1,4 +1,4 @@
-"""What the API takes and answers, for its OpenAPI description."""
+"""The API's requests and responses. They filter what it sends, and make its OpenAPI document."""
 
 from datetime import datetime
 from typing import Any
@@ -150,4 +150,4 @@ _REFERRAL = {
 REFERRAL_BODY = {
     "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _REFERRAL}}}
 }
-"""Written out, because FastAPI would read a declared body whole before it checked the token."""
+"""This is written by hand, because FastAPI reads a declared body before it checks the token."""

@@ -29,7 +29,7 @@ def run_server(
         ssl_certfile=certificate,
         ssl_keyfile=key,
         log_config=None,
-        # An address holds a case id or what was searched for. The audit trail has who saw what.
+        # A URL can hold a case id or a search, so none is logged. The audit trail has the views.
         access_log=False,
         server_header=False,
         timeout_graceful_shutdown=20,

@@ -1,4 +1,4 @@
-"""A multipart request as a referral, read as it streams and never held in memory."""
+"""Reading a multipart request as a referral. Its files stream to disk, and not into memory."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
@@ -18,31 +18,39 @@ from worker.intake.referrals import Attachment, Referral
 from worker.intake.values import read_modality
 
 _MOST_NAMED = 10
+"""How many unknown fields are named as problems. All of them are kept on the case."""
 _SLACK = 1_000_000
+"""The bytes that are allowed for a part's headers and for the fields beside it."""
+_TAIL_BYTES = 1000
 MAX_UPLOAD = MAX_IMAGES * (MAX_BYTES + _SLACK)
 CUT_OFF = f"An image was {OVER_THE_BYTE_LIMIT}, so it and all that followed it were not received."
 
 
 @asynccontextmanager
 async def uploaded_referral(request: Request) -> AsyncIterator[tuple[Referral, bool]]:
-    """With whether an oversized file cut it off. What came before that file is still a referral."""
-    kind, options = parse_options_header(request.headers.get("content-type"))
-    if kind != b"multipart/form-data":
+    """Yields the referral, and whether an oversized file cut the upload off.
+
+    Whatever came before that file is still a referral, so that the case is not lost.
+    """
+    content_type, options = parse_options_header(request.headers.get("content-type"))
+    if content_type != b"multipart/form-data":
         raise HTTPException(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send multipart/form-data")
-    cut_off, tail = False, b""
+    cut_off = False
+    tail = b""
 
     async def until_a_file_is_too_large() -> AsyncGenerator[bytes, None]:
         nonlocal cut_off, tail
         parts_done = bytes_in_part = 0
         async for chunk in request.stream():
             if len(parser.items) != parts_done:
-                parts_done, bytes_in_part = len(parser.items), 0
+                parts_done = len(parser.items)
+                bytes_in_part = 0
             bytes_in_part += len(chunk)
-            # One chunk may hold many whole parts, so by itself it proves nothing.
+            # One chunk may hold many whole parts, so one large chunk is no proof of a large file.
             cut_off = bytes_in_part > max(MAX_BYTES + _SLACK, len(chunk))
             if cut_off:
                 return
-            tail = (tail + chunk[-1000:])[-1000:]
+            tail = (tail + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
             yield chunk
 
     parser = MultiPartParser(request.headers, until_a_file_is_too_large(), max_fields=200)
@@ -51,7 +59,8 @@ async def uploaded_referral(request: Request) -> AsyncIterator[tuple[Referral, b
     except MultiPartException as error:
         raise HTTPException(HTTPStatus.BAD_REQUEST, error.message) from None
     try:
-        if not cut_off and b"--%s--" % options[b"boundary"] not in tail:
+        last_boundary = b"--" + options[b"boundary"] + b"--"
+        if not cut_off and last_boundary not in tail:
             raise HTTPException(HTTPStatus.BAD_REQUEST, "the body ends before its last boundary")
         referral = _referral(form)
         if cut_off:
@@ -62,40 +71,44 @@ async def uploaded_referral(request: Request) -> AsyncIterator[tuple[Referral, b
 
 
 def _referral(form: FormData) -> Referral:
-    """Any file is an image, of the kind that its field is named for. A mask follows its image."""
+    """Takes every file as an image, of the modality that its field is named for.
+
+    The exception is a file in a `mask` field, which belongs to the image before it.
+    """
     attachments: list[Attachment] = []
-    said: dict[str, list[str]] = {}
+    texts: dict[str, list[str]] = {}
     for name, value in form.multi_items():
         if not isinstance(value, UploadFile):
-            said.setdefault(field_for(name), []).append(value)
+            texts.setdefault(field_for(name), []).append(value)
         elif not (value.filename or value.size):
             continue  # a form's file box that was left empty
         elif field_for(name) == "mask" and attachments:
             attachments[-1] = replace(attachments[-1], mask=value.file)
         else:
             attachments.append(Attachment(value.file, read_modality(name), value.filename))
-    case_ids = set(said.pop("case_id", [""]))
+    case_ids = set(texts.pop("case_id", [""]))
     if len(case_ids) > 1:
         raise ReferralError("it names more than one case; send each by itself")
 
     problems = []
-    kinds = said.pop("modality", [])
-    if len(kinds) == 1:
-        kinds *= len(attachments)
-    if len(kinds) == len(attachments):
+    modalities = texts.pop("modality", [])
+    if len(modalities) == 1:
+        modalities *= len(attachments)
+    if len(modalities) == len(attachments):
         attachments = [
-            replace(each, modality=each.modality or kind)
-            for each, kind in zip(attachments, kinds, strict=True)
+            replace(each, modality=each.modality or modality)
+            for each, modality in zip(attachments, modalities, strict=True)
         ]
-    elif kinds:
+    elif modalities:
         problems.append("There was not one modality for each image, so the model decided.")
 
-    unknown = {name: "; ".join(said[name]) for name in said if name not in REFERRAL_FIELDS}
-    problems += [_unknown_field(name, text) for name, text in list(unknown.items())[:_MOST_NAMED]]
+    unknown = {name: "; ".join(texts[name]) for name in texts if name not in REFERRAL_FIELDS}
+    for name in list(unknown)[:_MOST_NAMED]:
+        problems.append(_unknown_field(name, unknown[name]))
     return Referral(
         case_id=case_ids.pop(),
         attachments=attachments,
-        rows=[{name: text} for name in REFERRAL_FIELDS for text in said.get(name, [])],
+        rows=[{name: text} for name in REFERRAL_FIELDS for text in texts.get(name, [])],
         problems={"row": " ".join(problems)} if problems else {},
         other_fields=unknown,
     )

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
@@ -10,8 +10,7 @@ from fastapi import APIRouter, Query, Request, Response
 from triage.priority import Priority
 from worker.accounts import Caller
 from worker.db import claims, statistics, worklist_pages
-from worker.db.database import Entry
-from worker.db.worklist_pages import Filters, View
+from worker.db.worklist_pages import CaseRow, Filters, View
 from worker.intake.fields import MAX_FIELD, storable
 from worker.service import Service
 from worker.web.access import CurrentService, Form, Reader, case_url, on_the_record
@@ -36,16 +35,15 @@ def worklist(
     with service.database.reading() as connection:
         rows, more = worklist_pages.read_page(connection, filters)
         counts = worklist_pages.counts(connection)
-        retakes: list[Entry] = []
+        # Retakes wait at the end of the list, so the first page of a long list repeats them.
+        retakes: list[CaseRow] = []
         if filters == Filters() and more and counts[View.RETAKE]:
             retakes, _ = worklist_pages.read_page(connection, Filters(View.RETAKE))
-        closed = filters.search and worklist_pages.closed_matches(connection, filters.search)
+        closed_matches = 0
+        if filters.search and view is not View.CLOSED:
+            closed_matches = worklist_pages.closed_matches(connection, filters.search)
         oldest = statistics.oldest_waiting(connection)
     on_the_record(service, reader, "saw the worklist")
-
-    def link(**changes: Any) -> str:
-        wanted = vars(filters) | {"page": 1} | changes
-        return "/?" + urlencode({k: v for k, v in wanted.items() if v != vars(Filters())[k]})
 
     return page(
         request,
@@ -55,10 +53,18 @@ def worklist(
         retakes=[row for row in retakes if row not in rows],
         more=more,
         counts=counts,
-        closed_matches=closed if view is not View.CLOSED else 0,
-        stalled_at=oldest and oldest + _STALLED_AFTER,
-        link=link,
+        closed_matches=closed_matches,
+        stalled_at=oldest + _STALLED_AFTER if oldest else None,
+        link=partial(_link, filters),
     )
+
+
+def _link(filters: Filters, **changes: object) -> str:
+    """Gives the list's URL with some filters changed. It starts again at page 1 by default."""
+    wanted = vars(filters) | {"page": 1} | changes
+    defaults = vars(Filters())
+    query = {name: value for name, value in wanted.items() if value != defaults[name]}
+    return f"/?{urlencode(query)}"
 
 
 @router.post("/next")
@@ -67,13 +73,13 @@ def next_case(request: Request, service: CurrentService, reader: Reader, _: Form
 
 
 def go_to_next(
-    request: Request, service: Service, reader: Caller, last: str = "", notice: str = ""
+    request: Request, service: Service, reader: Caller, last_case_id: str = "", notice: str = ""
 ) -> Response:
+    """Claims the reader's next case and redirects to it, or to the worklist if none is free."""
     length = service.settings.claim_length
     case_id = service.database.write(partial(claims.claim_next, reader=reader.name, length=length))
-    way_back = f"?{urlencode({'last': last})}" if last else ""
+    query = f"?{urlencode({'last': last_case_id})}" if last_case_id else ""
     if case_id is None:
-        return go_to(
-            request, f"/{way_back}", f"{notice} No other case is free for you to read.".strip()
-        )
-    return go_to(request, case_url(case_id) + way_back, notice)
+        notice = f"{notice} No other case is free for you to read.".strip()
+        return go_to(request, f"/{query}", notice)
+    return go_to(request, case_url(case_id) + query, notice)

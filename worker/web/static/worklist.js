@@ -1,51 +1,71 @@
-// Keeps the list fresh. While the reader is on it, rows change in place and none of them moves.
+// Refreshes the list. While the reader is on it, rows change in place and none of them moves.
 
 const SECONDS_BETWEEN_REFRESHES = 15;
-const live = document.getElementById("live");
-const changed = document.getElementById("changed");
-const offline = document.getElementById("offline");
-let waiting = null;
 
-const rowsIn = (root) => new Map([...root.querySelectorAll("[data-case]")].map((r) => [r.dataset.case, r]));
-const order = (root) => JSON.stringify([...rowsIn(root).keys()]);
+const shownList = document.getElementById("live");
+const newOrderButton = document.getElementById("changed");
+const offlineAlert = document.getElementById("offline");
+// The list that was fetched last, until it is shown.
+let pendingList = null;
 
-function keepThumbnail(old, fresh) {
-  const [had, has] = [old?.querySelector("img"), fresh.querySelector("img")];
-  if (had && has && had.getAttribute("src") === has.getAttribute("src")) has.replaceWith(had);
+function rowsByCaseId(list) {
+  const rows = [...list.querySelectorAll("[data-case]")];
+  return new Map(rows.map((row) => [row.dataset.case, row]));
 }
 
-function showWaiting() {
-  if (!waiting) return;
-  const old = rowsIn(live);
-  for (const [id, row] of rowsIn(waiting)) keepThumbnail(old.get(id), row);
-  live.replaceChildren(...waiting.childNodes);
-  waiting = null;
-  changed.hidden = true;
+function orderOf(list) {
+  return JSON.stringify([...rowsByCaseId(list).keys()]);
+}
+
+// Moving the old element across saves downloading its picture again.
+function keepThumbnail(oldRow, newRow) {
+  const oldImage = oldRow?.querySelector("img");
+  const newImage = newRow.querySelector("img");
+  if (oldImage && newImage && oldImage.getAttribute("src") === newImage.getAttribute("src")) {
+    newImage.replaceWith(oldImage);
+  }
+}
+
+function showPendingList() {
+  if (!pendingList) return;
+  const oldRows = rowsByCaseId(shownList);
+  for (const [caseId, row] of rowsByCaseId(pendingList)) keepThumbnail(oldRows.get(caseId), row);
+  shownList.replaceChildren(...pendingList.childNodes);
+  pendingList = null;
+  newOrderButton.hidden = true;
 }
 
 function updateInPlace() {
-  const fresh = rowsIn(waiting);
-  for (const [id, row] of rowsIn(live)) {
-    row.classList.toggle("gone", !fresh.has(id));
-    const cells = fresh.get(id)?.querySelectorAll(".lines") ?? [];
-    cells.forEach((cell, n) => row.querySelectorAll(".lines")[n].replaceWith(cell.cloneNode(true)));
+  const newRows = rowsByCaseId(pendingList);
+  for (const [caseId, row] of rowsByCaseId(shownList)) {
+    row.classList.toggle("gone", !newRows.has(caseId));
+    const oldCells = row.querySelectorAll(".lines");
+    const newCells = newRows.get(caseId)?.querySelectorAll(".lines") ?? [];
+    newCells.forEach((cell, index) => oldCells[index].replaceWith(cell.cloneNode(true)));
   }
-  changed.hidden = order(live) === order(waiting);
+  newOrderButton.hidden = orderOf(shownList) === orderOf(pendingList);
 }
 
 async function refresh() {
   if (document.hidden) return;
   const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf]").content };
-  const answer = await fetch(location.href, { headers }).catch(() => null);
-  if (answer?.status === 401) return location.reload();
-  offline.hidden = Boolean(answer?.ok);
-  if (!answer?.ok) return;
-  waiting = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("live");
-  if (live.matches(":hover, :focus-within")) updateInPlace();
-  else showWaiting();
+  const response = await fetch(location.href, { headers }).catch(() => null);
+  if (response?.status === 401) {
+    location.reload(); // The session has ended, so this leads to the login page.
+    return;
+  }
+  offlineAlert.hidden = Boolean(response?.ok);
+  if (!response?.ok) return;
+
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  pendingList = page.getElementById("live");
+  if (shownList.matches(":hover, :focus-within")) updateInPlace();
+  else showPendingList();
 }
 
-changed.addEventListener("click", showWaiting);
-live.addEventListener("mouseleave", () => live.matches(":focus-within") || showWaiting());
+newOrderButton.addEventListener("click", showPendingList);
+shownList.addEventListener("mouseleave", () => {
+  if (!shownList.matches(":focus-within")) showPendingList();
+});
 document.addEventListener("visibilitychange", refresh);
 setInterval(refresh, 1000 * SECONDS_BETWEEN_REFRESHES);
