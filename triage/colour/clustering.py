@@ -26,32 +26,42 @@ VIEWING = {
 
 
 def find_palette(samples: Sequence[NDArray[np.uint8]], space: ColourSpace) -> Palette:
-    """`samples` holds sRGB pixels, (pixels, 3), for each pattern. The darkest colour is first."""
-    each = max(CENTRES_FOR_EACH_PATTERN, math.ceil(PALETTE_SIZE / len(samples)))
-    centres = [
-        KMeans(each, random_state=0).fit(srgb_to(space, pixels)).cluster_centers_
-        for pixels in samples
-    ]
+    """Finds the patterns' main colours, darkest first.
+
+    `samples` holds one array of sRGB pixels (pixels, 3) for each pattern.
+    """
+    # Step 1: k-means on each pattern's pixels. With only one pattern, 18 centres would be too few.
+    k = max(CENTRES_FOR_EACH_PATTERN, math.ceil(PALETTE_SIZE / len(samples)))
+    centres = []
+    for pixels in samples:
+        clustering = KMeans(k, random_state=0).fit(srgb_to(space, pixels))
+        centres.append(clustering.cluster_centers_)  # (k, 3)
+
+    # Step 2: merge similar centres until 20 are left.
     merged, threshold = merge_centres(np.concatenate(centres), PALETTE_SIZE)
+
+    darkest_first = merged[merged[:, 0].argsort()]
     colours = [
         PaletteColour(centre=tuple(centre.round(3)), srgb=f"#{_to_srgb(centre, space).hex()}")
-        for centre in merged[merged[:, 0].argsort()]
+        for centre in darkest_first
     ]
     return Palette(space=space, colours=tuple(colours), merge_threshold=round(threshold, 3))
 
 
 def merge_centres(centres: Floats, keep: int) -> tuple[Floats, float]:
-    """Merges the closest pair into its mean until `keep` are left.
+    """Reduces centres (n, 3) to (keep, 3), by merging the closest two groups again and again.
 
-    That is what raising a threshold does until only so many stay apart, so the largest distance
-    merged is the paper's automatically found threshold.
+    The paper raises a distance threshold until only so many centres stay apart, which has the same
+    effect. That threshold is the largest distance merged, and is returned with the centres.
     """
-    groups = {number: [number] for number in range(len(centres))}
+    # Each row is one merge: the two groups' numbers, their distance, and the new group's size.
     merges = linkage(centres, "centroid")[: len(centres) - keep]
-    for number, (one, other, _, _) in enumerate(merges, start=len(centres)):
-        groups[number] = groups.pop(int(one)) + groups.pop(int(other))
+    groups = {number: [number] for number in range(len(centres))}
+    for number, (first, second, _, _) in enumerate(merges, start=len(centres)):
+        groups[number] = groups.pop(int(first)) + groups.pop(int(second))
     means = np.array([centres[members].mean(0) for members in groups.values()], float)
-    return means, float(merges[:, 2].max(initial=0))
+    threshold = float(merges[:, 2].max(initial=0))
+    return means, threshold
 
 
 def _to_srgb(centre: Floats, space: ColourSpace) -> bytes:

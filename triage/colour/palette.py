@@ -12,7 +12,7 @@ HexColour = Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
 
 class PaletteColour(Record):
     centre: tuple[float, float, float]
-    """In the palette's space."""
+    """Its coordinates in the palette's colour space."""
     srgb: HexColour
 
 

@@ -10,32 +10,43 @@ from triage.evaluation.measures import Sample, resampled_aucs
 
 
 class Difference(NamedTuple):
-    """The second's AUC less the first's."""
+    """The second score's AUC minus the first's."""
 
     value: float
     standard_error: float
 
     @property
     def p(self) -> float:
-        """Two-sided."""
-        if not self.standard_error:
-            return float(not self.value)
-        return float(2 * norm.sf(abs(self.value) / self.standard_error))
+        """The two-sided p-value of a z-test against no difference."""
+        if self.standard_error == 0:
+            return 1.0 if self.value == 0 else 0.0
+        z = abs(self.value) / self.standard_error
+        return float(2 * norm.sf(z))
 
 
 def delong(truth: Flags, first: Floats, second: Floats) -> Difference:
-    """DeLong, DeLong and Clarke-Pearson 1988, by way of midranks."""
-    scores = np.array([first, second])
+    """Runs the test of DeLong, DeLong and Clarke-Pearson (1988) on two scores, each (cases,).
+
+    A case's placement is the share of the other class that it outscores. That is its midrank among
+    all the cases minus its midrank in its own class, over the other class's size. The AUC is the
+    positives' mean placement, and its variance comes from the placements of both classes.
+    """
+    scores = np.array([first, second])  # (2, cases)
     ranks = rankdata(scores, axis=1)
-    # For each case, the share of the other class that it outscores.
-    positives = (ranks[:, truth] - rankdata(scores[:, truth], axis=1)) / (~truth).sum()
-    negatives = (ranks[:, ~truth] - rankdata(scores[:, ~truth], axis=1)) / truth.sum()
-    gaps = [each[1] - each[0] for each in (positives, negatives)]
-    variance = sum(gap.var(ddof=1) / len(gap) for gap in gaps)
-    return Difference(float(gaps[0].mean()), float(np.sqrt(variance)))
+
+    def placement_differences(in_class: Flags) -> Floats:
+        ranks_in_class = rankdata(scores[:, in_class], axis=1)
+        placements = (ranks[:, in_class] - ranks_in_class) / (~in_class).sum()
+        return np.asarray(placements[1] - placements[0])
+
+    positives = placement_differences(truth)
+    negatives = placement_differences(~truth)
+    variance = positives.var(ddof=1) / len(positives) + negatives.var(ddof=1) / len(negatives)
+    return Difference(float(positives.mean()), float(np.sqrt(variance)))
 
 
 def paired_bootstrap(first: Sample, second: Sample) -> Difference:
-    """Both are scored on the same resamples of the lesions."""
-    gaps = resampled_aucs(second) - resampled_aucs(first)
-    return Difference(float(gaps[0]), float(np.nanstd(gaps[1:], ddof=1)))
+    """Takes the standard error from both samples' AUCs on the same resamples of the lesions."""
+    differences = resampled_aucs(second) - resampled_aucs(first)
+    observed, resampled = differences[0], differences[1:]
+    return Difference(float(observed), float(np.nanstd(resampled, ddof=1)))

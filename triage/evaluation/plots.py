@@ -19,20 +19,22 @@ _FEWEST_IN_A_BIN = 5
 
 
 def draw_plots(scored: Sequence[ScoredImage], calibration: Calibration) -> dict[str, str]:
-    """Under the keys `patterns/LABELLER`, `risks/FORM` and, with any dermoscopy, `rule`."""
+    """Gives the plots under the keys `patterns/LABELLER`, `risks/FORM` and `rule`.
+
+    The last is left out if there is no dermoscopy.
+    """
     plots = {}
     for labeller, images in by_labeller(scored).items():
-        samples = {p.label: sample for p, sample in pattern_samples(images, calibration).items()}
-        plots[f"patterns/{labeller}"] = _curves(samples)
+        by_pattern = pattern_samples(images, calibration)
+        samples = {pattern.label: sample for pattern, sample in by_pattern.items()}
+        plots[f"patterns/{labeller}"] = _roc_and_calibration(samples)
     for form, cases in arrivals(scored).items():
-        samples = {risk.label: sample for risk, sample in risk_samples(cases, calibration).items()}
-        plots[f"risks/{form}"] = _curves(samples)
-    if dermoscopy := dermoscopy_in(scored):
-        figure, (left, right) = _figure()
-        sample = rule_sample(dermoscopy, calibration)
-        _roc(left, {"BCC rule": sample})
-        _confusion(right, sample)
-        plots["rule"] = _data_url(figure)
+        by_risk = risk_samples(cases, calibration)
+        samples = {risk.label: sample for risk, sample in by_risk.items()}
+        plots[f"risks/{form}"] = _roc_and_calibration(samples)
+    dermoscopy = dermoscopy_in(scored)
+    if dermoscopy:
+        plots["rule"] = _roc_and_confusion(rule_sample(dermoscopy, calibration))
     return plots
 
 
@@ -41,27 +43,38 @@ def _figure() -> tuple[Figure, Sequence[Axes]]:
     return figure, list(figure.subplots(1, 2))
 
 
-def _curves(samples: Mapping[str, Sample]) -> str:
+def _roc_and_calibration(samples: Mapping[str, Sample]) -> str:
     figure, (left, right) = _figure()
-    for line, sample in _roc(left, samples):
-        points = np.array([p for p in reliability(sample) if p[2] >= _FEWEST_IN_A_BIN]).reshape(
-            -1, 3
-        )
-        right.plot(points[:, 0], points[:, 1], marker=".", color=line)
+    for colour, sample in _roc(left, samples):
+        bins = [each for each in reliability(sample) if each.size >= _FEWEST_IN_A_BIN]
+        mean_scores = [each.mean_score for each in bins]
+        shares_true = [each.share_true for each in bins]
+        right.plot(mean_scores, shares_true, marker=".", color=colour)
     right.plot([0, 1], [0, 1], ":", color="grey")
     right.set(title="Calibration", xlabel="Probability given", ylabel="Share that was true")
     return _data_url(figure)
 
 
+def _roc_and_confusion(sample: Sample) -> str:
+    figure, (left, right) = _figure()
+    _roc(left, {"BCC rule": sample})
+    _confusion(right, sample)
+    return _data_url(figure)
+
+
 def _roc(axes: Axes, samples: Mapping[str, Sample]) -> list[tuple[str, Sample]]:
-    """Returns those that have both classes, each with its colour."""
+    """Draws each sample that has both classes, and returns those samples with their colours."""
     drawn = []
     for number, (name, sample) in enumerate(samples.items()):
-        if 0 < sample.truth.sum() < len(sample.truth):
-            colour, called = f"C{number}", sample.called
-            axes.plot(*roc_curve(sample.truth, sample.score)[:2], color=colour, label=name)
-            axes.plot(called[~sample.truth].mean(), called[sample.truth].mean(), "o", color=colour)
-            drawn.append((colour, sample))
+        if not sample.has_both_classes:
+            continue
+        colour = f"C{number}"
+        false_positive_rates, sensitivities, _ = roc_curve(sample.truth, sample.score)
+        axes.plot(false_positive_rates, sensitivities, color=colour, label=name)
+        false_positive_rate = sample.called[~sample.truth].mean()
+        sensitivity = sample.called[sample.truth].mean()
+        axes.plot(false_positive_rate, sensitivity, "o", color=colour)
+        drawn.append((colour, sample))
     axes.set(
         title="ROC (dots: the thresholds in use)", xlabel="1 - specificity", ylabel="Sensitivity"
     )
@@ -81,5 +94,6 @@ def _confusion(axes: Axes, sample: Sample) -> None:
 
 
 def _data_url(figure: Figure) -> str:
-    figure.savefig(file := io.BytesIO(), format="svg", metadata={"Date": None})
+    file = io.BytesIO()
+    figure.savefig(file, format="svg", metadata={"Date": None})
     return "data:image/svg+xml;base64," + base64.b64encode(file.getvalue()).decode()

@@ -14,6 +14,8 @@ _NOTABLE_FROM = 90
 
 
 class Term(Record):
+    """One feature's part of the margin. `spread` is its standard deviation in training."""
+
     mean: float
     spread: PositiveFloat
     weight: float
@@ -21,23 +23,25 @@ class Term(Record):
 
 class Svm(Record):
     terms: dict[str, Term]
-    """The features that it kept, best first."""
+    """The features that were selected, best first."""
     intercept: float
     usual: dict[str, tuple[float, ...]]
-    """PERCENTILES among benign lesions, of each feature that can be put in plain words."""
+    """For each feature that can be put in plain words, its PERCENTILES among benign lesions."""
 
     def margin(self, features: Mapping[str, float]) -> float:
-        """Above zero is the malignant side."""
+        """Gives b + sum w (x - mean) / spread. A margin above zero is on the malignant side."""
         return self.intercept + sum(
             term.weight * (features[name] - term.mean) / term.spread
             for name, term in self.terms.items()
         )
 
     def read(self, features: Mapping[str, float]) -> Measurements:
-        ranks = {
-            name: min(99, int(np.interp(features[name], self.usual[name], PERCENTILES)))
-            for name in PLAIN_WORDS
-            if name in self.usual
-        }
-        notable = {name: rank for name, rank in ranks.items() if rank >= _NOTABLE_FROM}
+        """Gives the margin, and the percentile of each feature that is high for a benign lesion."""
+        notable = {}
+        for name in PLAIN_WORDS:
+            if name not in self.usual:
+                continue
+            percentile = int(np.interp(features[name], self.usual[name], PERCENTILES))
+            if percentile >= _NOTABLE_FROM:
+                notable[name] = min(99, percentile)
         return Measurements(svm_margin=round(self.margin(features), 3), notable=notable)

@@ -14,6 +14,6 @@ PLAIN_WORDS = {
 
 
 def notable_in(measurements: Measurements) -> list[str]:
-    """Phrases that follow "The lesion is", the most unusual first."""
+    """Gives phrases that can follow "The lesion is", with the most unusual first."""
     ranked = sorted(measurements.notable.items(), key=lambda item: -item[1])
     return [f"{PLAIN_WORDS[name]} than {rank}% of benign lesions" for name, rank in ranked]

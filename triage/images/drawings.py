@@ -14,81 +14,114 @@ Painter = Callable[[Image.Image, random.Random], None]
 
 
 def draw_lesion(kind: str, seed: int = 0) -> Image.Image:
-    """A 600 x 450 picture of one of KINDS that says in its corner that it is drawn."""
-    chance = random.Random(f"{kind}{seed}")
-    picture = Image.new("RGB", _SIZE, (222 + chance.randint(-8, 8), 178, 166))
-    KINDS[kind](picture, chance)
-    for coarseness, strength in ((24, 0.05), (3, 0.035)):
-        size = (_SIZE[0] // coarseness, _SIZE[1] // coarseness)
-        grain = Image.frombytes("L", size, chance.randbytes(size[0] * size[1]))
-        grain = grain.resize(_SIZE, Image.Resampling.BICUBIC).convert("RGB")
-        picture = Image.blend(picture, ImageChops.overlay(picture, grain), 3 * strength)
+    """Draws one of KINDS at 600 x 450 pixels, with a caption that says that it is not a patient."""
+    rng = random.Random(f"{kind}{seed}")
+    picture = Image.new("RGB", _SIZE, (222 + rng.randint(-8, 8), 178, 166))
+    KINDS[kind](picture, rng)
+    picture = _with_grain(picture, rng, grain_size=24, strength=0.15)
+    picture = _with_grain(picture, rng, grain_size=3, strength=0.105)
     picture = picture.filter(ImageFilter.GaussianBlur(1.2)).resize((600, 450))
     ImageDraw.Draw(picture).text((8, 432), "DRAWN EXAMPLE, NOT A PATIENT", fill=(130, 100, 95))
     return picture
 
 
-def _near(chance: random.Random, reach: float, centre: Point = _CENTRE) -> Point:
-    angle, distance = chance.uniform(0, math.tau), reach * math.sqrt(chance.random())
-    return centre[0] + distance * math.cos(angle), centre[1] + distance * math.sin(angle)
+def _with_grain(
+    picture: Image.Image, rng: random.Random, grain_size: int, strength: float
+) -> Image.Image:
+    """Overlays noise, so that the skin is not perfectly smooth."""
+    width = _SIZE[0] // grain_size
+    height = _SIZE[1] // grain_size
+    noise = Image.frombytes("L", (width, height), rng.randbytes(width * height))
+    grain = noise.resize(_SIZE, Image.Resampling.BICUBIC).convert("RGB")
+    return Image.blend(picture, ImageChops.overlay(picture, grain), strength)
+
+
+def _moved(start: Point, angle: float, distance: float) -> Point:
+    x, y = start
+    return x + distance * math.cos(angle), y + distance * math.sin(angle)
+
+
+def _near(rng: random.Random, radius: float, centre: Point = _CENTRE) -> Point:
+    """Picks a point uniformly from a disc."""
+    angle = rng.uniform(0, math.tau)
+    distance = radius * math.sqrt(rng.random())
+    return _moved(centre, angle, distance)
 
 
 def _blot(
-    chance: random.Random, centre: Point, radius: float, raggedness: float, blur: float
+    rng: random.Random, centre: Point, radius: float, raggedness: float, blur: float
 ) -> Image.Image:
-    """A mask with a wavy outline."""
-    waves = [
-        (k, chance.uniform(0, raggedness / k), chance.uniform(0, math.tau)) for k in range(2, 8)
-    ]
+    """Draws the mask of a disc whose radius is rippled by six random sine waves."""
+    waves = []
+    for frequency in range(2, 8):
+        amplitude = rng.uniform(0, raggedness / frequency)
+        phase = rng.uniform(0, math.tau)
+        waves.append((frequency, amplitude, phase))
     outline = []
-    for angle in (math.tau * step / 90 for step in range(90)):
-        reach = radius * (1 + sum(size * math.sin(k * angle + at) for k, size, at in waves))
-        outline.append((centre[0] + reach * math.cos(angle), centre[1] + reach * math.sin(angle)))
+    for step in range(90):
+        angle = math.tau * step / 90
+        ripple = sum(
+            amplitude * math.sin(frequency * angle + phase) for frequency, amplitude, phase in waves
+        )
+        outline.append(_moved(centre, angle, radius * (1 + ripple)))
     mask = Image.new("L", _SIZE)
     ImageDraw.Draw(mask).polygon(outline, fill=255)
     return mask.filter(ImageFilter.GaussianBlur(blur))
 
 
-def _network(chance: random.Random, lines: str, holes: str, mesh: int) -> Image.Image:
-    net = Image.new("RGB", _SIZE, lines)
-    pen = ImageDraw.Draw(net)
+def _pigment_network(rng: random.Random, lines: str, holes: str, mesh: int) -> Image.Image:
+    """Draws a honeycomb of holes, `mesh` pixels apart. `lines` and `holes` are their colours."""
+    network = Image.new("RGB", _SIZE, lines)
+    pen = ImageDraw.Draw(network)
     for row, y in enumerate(range(0, _SIZE[1], mesh)):
-        for x in range(row % 2 * mesh // 2, _SIZE[0], mesh):
-            pen.circle(_near(chance, mesh / 5, (x, y)), mesh * chance.uniform(0.3, 0.42), holes)
-    return net
+        indent = mesh // 2 if row % 2 else 0
+        for x in range(indent, _SIZE[0], mesh):
+            centre = _near(rng, mesh / 5, (x, y))
+            radius = mesh * rng.uniform(0.3, 0.42)
+            pen.circle(centre, radius, holes)
+    return network
 
 
 def _vessel(
-    pen: ImageDraw.ImageDraw, chance: random.Random, at: Point, heading: float, width: int
+    pen: ImageDraw.ImageDraw, rng: random.Random, at: Point, heading: float, width: int
 ) -> None:
+    """Draws a wandering vessel, which forks into two thinner ones until it is too thin."""
     for _ in range(7):
-        heading += chance.uniform(-0.5, 0.5)
-        ahead = (at[0] + 11 * math.cos(heading), at[1] + 11 * math.sin(heading))
+        heading += rng.uniform(-0.5, 0.5)
+        ahead = _moved(at, heading, 11)
         pen.line([at, ahead], "#c2434f", width)
         at = ahead
-    for turn in (-0.6, 0.6) if width > 2 else ():
-        _vessel(pen, chance, at, heading + turn, width - 2)
+    if width > 2:
+        _vessel(pen, rng, at, heading - 0.6, width - 2)
+        _vessel(pen, rng, at, heading + 0.6, width - 2)
 
 
-def _mole(picture: Image.Image, chance: random.Random) -> None:
-    net = _network(chance, "#8a4f3a", "#b07a5e", 14)
-    picture.paste(net, mask=_blot(chance, _CENTRE, 100, 0.08, 30))
+def _mole(picture: Image.Image, rng: random.Random) -> None:
+    """Paints a small, even pigment network."""
+    network = _pigment_network(rng, lines="#8a4f3a", holes="#b07a5e", mesh=14)
+    picture.paste(network, mask=_blot(rng, _CENTRE, radius=100, raggedness=0.08, blur=30))
 
 
-def _bcc(picture: Image.Image, chance: random.Random) -> None:
-    picture.paste("#e3aeb0", mask=_blot(chance, _CENTRE, 250, 0.2, 24))
-    for radius in (36, 27, 21, *[8] * 9):
-        picture.paste("#5f6178", mask=_blot(chance, _near(chance, 170), radius, 0.4, radius / 7))
+def _bcc(picture: Image.Image, rng: random.Random) -> None:
+    """Paints a pink patch with blue-gray nests and globules, and branching vessels."""
+    picture.paste("#e3aeb0", mask=_blot(rng, _CENTRE, radius=250, raggedness=0.2, blur=24))
+    nest_radii = [36, 27, 21]
+    globule_radii = [8] * 9
+    for radius in nest_radii + globule_radii:
+        centre = _near(rng, 170)
+        picture.paste("#5f6178", mask=_blot(rng, centre, radius, raggedness=0.4, blur=radius / 7))
     for heading in (0.3, 2.2, 4.3):
-        start = (_CENTRE[0] - 230 * math.cos(heading), _CENTRE[1] - 230 * math.sin(heading))
-        _vessel(ImageDraw.Draw(picture), chance, start, heading, 6)
+        start = _moved(_CENTRE, heading, -230)
+        _vessel(ImageDraw.Draw(picture), rng, start, heading, width=6)
 
 
-def _irregular(picture: Image.Image, chance: random.Random) -> None:
-    net = _network(chance, "#55301f", "#9c6c4e", 17)
-    picture.paste(net, mask=_blot(chance, _CENTRE, 245, 0.5, 9))
+def _irregular(picture: Image.Image, rng: random.Random) -> None:
+    """Paints a large, ragged pigment network with black, blue and pale blotches."""
+    network = _pigment_network(rng, lines="#55301f", holes="#9c6c4e", mesh=17)
+    picture.paste(network, mask=_blot(rng, _CENTRE, radius=245, raggedness=0.5, blur=9))
     for colour, radius in (("#24171a", 105), ("#6f7c93", 70), ("#d8b9b8", 48), ("#1c1214", 30)):
-        picture.paste(colour, mask=_blot(chance, _near(chance, 150), radius, 0.7, radius / 6))
+        centre = _near(rng, 150)
+        picture.paste(colour, mask=_blot(rng, centre, radius, raggedness=0.7, blur=radius / 6))
 
 
 KINDS: dict[str, Painter] = {"mole": _mole, "bcc": _bcc, "irregular": _irregular}

@@ -1,4 +1,4 @@
-"""Ranking features by recursive elimination, and fitting the SVM on the best of them."""
+"""Ranking a photograph's features, and fitting the SVM on the best (Chang et al. 2013)."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,27 +20,37 @@ _CANCERS_FOR_EACH_FEATURE = 10
 
 class Measured(NamedTuple):
     features: Floats
-    """(photographs, 91)"""
+    """Its shape is (photographs, 91)."""
     malignant: Flags
+    """Its shape is (photographs,)."""
 
 
 def rank_features(training: Measured, count: int) -> list[int]:
-    """The first `count` features' columns, best first. The one of least weight goes each time."""
+    """Gives the columns of the first `count` features, best first, by recursive elimination.
+
+    Each round fits the SVM, and drops the feature whose weight has the least magnitude.
+    """
     scaled = StandardScaler().fit_transform(training.features[:, :count])
     elimination = RFE(_classifier(), n_features_to_select=1).fit(scaled, training.malignant)
     return [int(column) for column in elimination.ranking_.argsort()]
 
 
 def fit_svm(training: Measured, columns: Sequence[int]) -> Svm:
-    scaler = StandardScaler().fit(chosen := training.features[:, columns])
-    fitted = _classifier().fit(scaler.transform(chosen), training.malignant)
-    terms = zip(columns, scaler.mean_, scaler.scale_, fitted.coef_[0], strict=True)
-    benign = np.percentile(training.features[~training.malignant], PERCENTILES, axis=0)
-    return Svm(
-        terms={NAMES[c]: Term(mean=mean, spread=spread, weight=w) for c, mean, spread, w in terms},
-        intercept=fitted.intercept_[0],
-        usual={name: tuple(benign[:, NAMES.index(name)].round(5)) for name in PLAIN_WORDS},
-    )
+    """Fits the SVM on these columns, each standardised to a mean of 0 and a variance of 1."""
+    selected = training.features[:, columns]
+    scaler = StandardScaler().fit(selected)
+    fitted = _classifier().fit(scaler.transform(selected), training.malignant)
+    terms = {
+        NAMES[column]: Term(
+            mean=scaler.mean_[i], spread=scaler.scale_[i], weight=fitted.coef_[0, i]
+        )
+        for i, column in enumerate(columns)
+    }
+
+    benign = training.features[~training.malignant]
+    percentiles = np.percentile(benign, PERCENTILES, axis=0).round(5)  # (percentiles, 91)
+    usual = {name: tuple(percentiles[:, NAMES.index(name)]) for name in PLAIN_WORDS}
+    return Svm(terms=terms, intercept=fitted.intercept_[0], usual=usual)
 
 
 def margins(svm: Svm, measured: Measured) -> Floats:
@@ -48,25 +58,32 @@ def margins(svm: Svm, measured: Measured) -> Floats:
 
 
 def best_svm(training: Measured, validation: Measured, ranking: Sequence[int]) -> Svm:
-    """Of the top 1, 2, 3... features, with fewer than a tenth as many as there are cancers."""
-    most = max(1, (int(training.malignant.sum()) - 1) // _CANCERS_FOR_EACH_FEATURE)
-    candidates = (fit_svm(training, ranking[: n + 1]) for n in range(min(most, len(ranking))))
-    return max(
-        candidates, key=lambda s: roc_auc_score(validation.malignant, margins(s, validation))
-    )
+    """Fits an SVM on the top 1, 2, 3... features, and keeps the best by its validation AUC.
+
+    As in the paper, it uses fewer features than a tenth of the number of training cancers.
+    """
+    cancers = int(training.malignant.sum())
+    allowed = max(1, (cancers - 1) // _CANCERS_FOR_EACH_FEATURE)
+    most = min(allowed, len(ranking))
+    candidates = [fit_svm(training, ranking[:count]) for count in range(1, most + 1)]
+
+    def validation_auc(svm: Svm) -> float:
+        return float(roc_auc_score(validation.malignant, margins(svm, validation)))
+
+    return max(candidates, key=validation_auc)
 
 
 def leave_one_out(measured: Measured, columns: Sequence[int]) -> Floats:
-    """Each photograph's margin from an SVM that was fitted on all the others."""
+    """Gives each photograph's margin from an SVM that was fitted on all the others."""
     scaled = StandardScaler().fit_transform(measured.features[:, columns])
-    found = np.empty(len(scaled))
+    held_out_margins = np.empty(len(scaled))
     # cross_val_predict spends longer on checking and cloning than on these small fits.
     with config_context(assume_finite=True, skip_parameter_validation=True):
         for left_out, row in enumerate(scaled):
             others = np.arange(len(scaled)) != left_out
             fitted = _classifier().fit(scaled[others], measured.malignant[others])
-            found[left_out] = fitted.coef_[0] @ row + fitted.intercept_[0]
-    return found
+            held_out_margins[left_out] = fitted.coef_[0] @ row + fitted.intercept_[0]
+    return held_out_margins
 
 
 def _classifier() -> LinearSVC:
