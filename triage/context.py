@@ -1,7 +1,8 @@
 """What the referrer says about a case.
 
 Each field is declared once, in `Context`. The manifest, the API, the client, the database's
-columns, the CSV output and the case page all follow from that declaration.
+columns, the CSV output and the case page all follow from that declaration. The other
+headings that a field goes by are in the language files.
 """
 
 from dataclasses import dataclass
@@ -9,10 +10,9 @@ from datetime import date
 from enum import Enum, auto
 from typing import Annotated, get_type_hints
 
-from triage.csv_tables import keyword, meanings
+from triage.vocabulary import fold, meanings
 
 MAX_AGE = 125
-_SEXES = meanings(female="f woman girl", male="m man boy", other="o x intersex")
 
 
 class Kind(Enum):
@@ -38,8 +38,6 @@ class About:
     kind: Kind
     description: str
     """What a sender should put in it, for the API's description."""
-    headings: str = ""
-    """A regular expression for its other headings, in lower case with `_` between words."""
 
 
 @dataclass(frozen=True)
@@ -48,49 +46,28 @@ class Context:
 
     patient_id: Annotated[
         str | None,
-        About(
-            "Patient id",
-            Kind.TEXT,
-            "A known case id with another patient id is a conflict.",
-            r"patient_?(id|no|number)?|mrn",
-        ),
+        About("Patient id", Kind.TEXT, "A known case id with another patient id is a conflict."),
     ] = None
     age: Annotated[
         int | None,
-        About("Age", Kind.AGE, "In years, or such as `6 months`.", r"(patient_)?age(_years)?"),
+        About("Age", Kind.AGE, "In years, or such as `6 months`."),
     ] = None
-    sex: Annotated[str | None, About("Sex", Kind.SEX, "female, male or other.", r"gender")] = None
+    sex: Annotated[str | None, About("Sex", Kind.SEX, "female, male or other.")] = None
     site: Annotated[
         str | None,
-        About(
-            "Site",
-            Kind.TEXT,
-            "In the referrer's own words.",
-            r"(body|lesion|anatomic|anatomical)_?(site|location)",
-        ),
+        About("Site", Kind.TEXT, "In the referrer's own words."),
     ] = None
     note: Annotated[
         str | None,
-        About("Note", Kind.LONG_TEXT, "Shown to the reader.", r"(clinical_|referrer_)?notes?"),
+        About("Note", Kind.LONG_TEXT, "Shown to the reader."),
     ] = None
     referrer_urgent: Annotated[
         bool,
-        About(
-            "Marked urgent",
-            Kind.URGENCY,
-            "yes or no, or a pathway such as `2WW` or `routine`.",
-            r"(referrer_?|referral_?|clinical_|is_)?(urgen(t|cy)|priority|pathway)"
-            r"(_level)?|2ww|two_week_wait|usc",
-        ),
+        About("Marked urgent", Kind.URGENCY, "yes or no, or a pathway such as `2WW` or `routine`."),
     ] = False
     referrer: Annotated[
         str | None,
-        About(
-            "Referrer",
-            Kind.TEXT,
-            "Who sent the referral.",
-            r"referrer_name|referred_by|referring_(clinician|doctor|physician|gp)|gp",
-        ),
+        About("Referrer", Kind.TEXT, "Who sent the referral."),
     ] = None
     suspected_diagnosis: Annotated[
         str | None,
@@ -98,7 +75,6 @@ class Context:
             "Suspected diagnosis",
             Kind.TEXT,
             "In the referrer's own words, such as `?melanoma` or `BCC or SCC`.",
-            r"(suspected|provisional|working|referrer_?s?|referral)_?(diagnosis|dx)|suspected",
         ),
     ] = None
     seven_point_score: Annotated[
@@ -107,7 +83,6 @@ class Context:
             "Seven-point score",
             Kind.SCORE,
             "The weighted seven-point checklist of NICE NG12, from 0 to 9.",
-            r"(weighted_)?(seven|7)_?point(_?checklist)?(_?score)?|w?7pcl(_score)?",
         ),
     ] = None
     size_mm: Annotated[
@@ -116,41 +91,21 @@ class Context:
             "Size in mm",
             Kind.MILLIMETRES,
             "The largest diameter, such as `12`, `1.2 cm` or `8 x 12 mm`.",
-            r"(lesion_?)?(size|diameter)(_in)?(_?mm)?",
         ),
     ] = None
-    growing: Annotated[
-        bool | None, About("Growing", Kind.YES_OR_NO, "yes or no.", r"growth|grew|enlarging")
-    ] = None
-    bleeding: Annotated[
-        bool | None, About("Bleeding", Kind.YES_OR_NO, "yes or no.", r"bleeds?")
-    ] = None
+    growing: Annotated[bool | None, About("Growing", Kind.YES_OR_NO, "yes or no.")] = None
+    bleeding: Annotated[bool | None, About("Bleeding", Kind.YES_OR_NO, "yes or no.")] = None
     immunosuppressed: Annotated[
         bool | None,
-        About(
-            "Immunosuppressed",
-            Kind.YES_OR_NO,
-            "yes or no.",
-            r"immuno_?(suppress(ed|ion)|compromised)",
-        ),
+        About("Immunosuppressed", Kind.YES_OR_NO, "yes or no."),
     ] = None
     previous_melanoma: Annotated[
         bool | None,
-        About(
-            "Previous melanoma",
-            Kind.YES_OR_NO,
-            "yes or no: whether this patient has had one.",
-            r"(previous|prior|past|(personal_)?history_of)_?melanoma",
-        ),
+        About("Previous melanoma", Kind.YES_OR_NO, "yes or no: whether this patient has had one."),
     ] = None
     date_of_birth: Annotated[
         date | None,
-        About(
-            "Date of birth",
-            Kind.BIRTH_DATE,
-            "A date. It gives the age at referral.",
-            r"(patient_)?(d_?o_?b|birth_?date|date_?of_?birth)|born",
-        ),
+        About("Date of birth", Kind.BIRTH_DATE, "A date. It gives the age at referral."),
     ] = None
 
     @property
@@ -167,4 +122,4 @@ FIELDS: dict[str, About] = {
 
 
 def read_sex(text: str) -> str | None:
-    return _SEXES.get(keyword(text))
+    return meanings("sex", "female", "male", "other").get(fold(text))

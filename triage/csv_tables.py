@@ -1,20 +1,33 @@
-"""Reading a CSV table as spreadsheets save it and people type it."""
+"""Reading a table as spreadsheets save it and people type it: delimited text, or a workbook."""
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-from triage.errors import NoHeaderError, TableError
+from triage import workbooks
+from triage.errors import NoHeaderError, NotTextError, TableError
 
 MAX_TABLE_BYTES = 200_000_000
 _NOTHING = {"", "na", "n_a", "nan", "nat", "null", "none", "unknown", "not_known"}
 _SEPARATORS = ",;\t|"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""What Excel saves in western Europe and the Americas. The first that fits is taken."""
 _LINES_ABOVE_HEADER = 50
+_LINES_IN_HEADER = 10
+_LONGEST_HEADER = 100_000
+_LONGEST_REMEMBERED = 100
+_NOT_A_WORD = re.compile(r"[\W_]+")
+
+HeaderTest = Callable[[Sequence[str]], int]
+"""How much these cells look like the header: the more the likelier, and 0 if they cannot be it."""
 
 
 @dataclass(frozen=True)
@@ -26,16 +39,58 @@ class Row:
     """Cells past the last column, which mean that the others may have slipped."""
     swallowed: list[int]
     """Later lines that look like rows, but that a stray quotation mark has made part of a cell."""
+    is_several_lines: bool = False
+    """Whether it takes up more than one line of a text file."""
+
+
+class _Record(NamedTuple):
+    line: int
+    cells: list[str]
+    separators_in_later_lines: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    where: str
+    """The file, with the sheet if it has several."""
+    header: _Record
+    records: list[_Record]
+    is_hidden: bool = False
+
+    @cached_property
+    def headings(self) -> dict[str, str]:
+        """From each column's name to its heading as it was typed."""
+        return {keyword(heading): heading for heading in self.header.cells if keyword(heading)}
+
+    def rows(self, required: Collection[str] = ()) -> list[Row]:
+        """Less the empty ones. People leave the last cells off a row, but not the `required`."""
+        names = [keyword(heading) for heading in self.header.cells]
+        for name, count in Counter(names).items():
+            if name and count > 1:
+                raise TableError(f"{self.where}, line {self.header.line}: two columns mean {name}")
+        records = [each for each in self.records if _holds_data(each.cells, names)]
+        # Some programs end every row with a separator. In only some rows, it is a sign of a slip.
+        usual = max(len(names), min((len(each.cells) for each in records), default=0))
+        last = max(position for position, name in enumerate(names) if name) + 1
+        fewest = max([1, *map(names.index, required)])
+        blanks = [""] * len(names)
+        return [
+            Row(
+                line=line,
+                cells={
+                    name: cell for name, cell in zip(names, cells + blanks, strict=False) if name
+                },
+                spill=cells[last:] if any(cells[last:]) or len(cells) > usual else [],
+                swallowed=[n for n, count in enumerate(counts, start=line + 1) if count >= fewest],
+                is_several_lines=bool(counts),
+            )
+            for line, cells, counts in records
+        ]
 
 
 def keyword(text: str) -> str:
     """One spelling for "Case ID", "case-id" and "case_id"."""
-    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", text).casefold()).strip("_")
-
-
-def meanings(**words: str) -> dict[str, str]:
-    """From `yes="y true"` to each of the three words standing for "yes"."""
-    return {word: name for name, others in words.items() for word in (name, *others.split())}
+    return _keyword(text) if len(text) > _LONGEST_REMEMBERED else _remembered_keyword(text)
 
 
 def is_given(cell: str | None) -> bool:
@@ -43,83 +98,105 @@ def is_given(cell: str | None) -> bool:
     return keyword(cell or "") not in _NOTHING
 
 
-def read_table(
-    path: Path, required: Collection[str], name_of: Callable[[str], str] = keyword
-) -> list[Row]:
-    """The rows under the first line that names every `required` column, less the empty ones."""
+def read_table(path: Path, required: Collection[str]) -> list[Row]:
+    """The rows under the first line that names every `required` column."""
+
+    def names_them(cells: Sequence[str]) -> bool:
+        return set(required) <= set(map(keyword, cells))
+
+    tables = read_tables(path, names_them, f"the columns {', '.join(required)}")
+    return tables[0].rows(required)
+
+
+def read_tables(path: Path, header_test: HeaderTest, wanted: str) -> list[Table]:
+    """A text file's table, or that of each sheet with a header. `wanted` describes the header."""
+    try:
+        if not path.is_file() and path.exists():
+            raise TableError(f"cannot read {path}: it is not a file")
+        if path.stat().st_size > MAX_TABLE_BYTES:
+            raise TableError(f"{path} is over {MAX_TABLE_BYTES // 10**6} MB; split it")
+        is_workbook = path.suffix.lower() in workbooks.SUFFIXES
+        tables, seen = (_read_sheets if is_workbook else _read_delimited)(path, header_test)
+    except OSError as error:
+        raise TableError(f"cannot read {path}: {error.strerror}") from error
+    if not tables:
+        raise NoHeaderError(f"{path} has no header row with {wanted}", seen)
+    return tables
+
+
+def _keyword(text: str) -> str:
+    return _NOT_A_WORD.sub("_", unicodedata.normalize("NFKC", text).casefold()).strip("_")
+
+
+_remembered_keyword = lru_cache(maxsize=8192)(_keyword)
+
+
+def _holds_data(cells: list[str], names: list[str]) -> bool:
+    """It is neither empty nor the header over again."""
+    return any(cells) and not (keyword(cells[0]) == names[0] and [*map(keyword, cells)] == names)
+
+
+def _read_sheets(path: Path, header_test: HeaderTest) -> tuple[list[Table], set[str]]:
+    """With the cells in the first rows of the sheets that have no header."""
+    tables = []
+    seen: set[str] = set()
+    sheets = workbooks.read_workbook(path)
+    for sheet in sheets:
+        records = [_Record(line, cells) for line, cells in enumerate(sheet.rows, start=1)]
+        first = records[:_LINES_ABOVE_HEADER]
+        header = max(first, key=lambda record: header_test(record.cells), default=None)
+        if header and header_test(header.cells):
+            where = f"{path}, sheet {sheet.name}" if len(sheets) > 1 else str(path)
+            tables.append(Table(where, header, records[header.line :], sheet.is_hidden))
+        else:
+            seen.update(cell for record in first for cell in record.cells)
+    return tables, seen
+
+
+def _read_delimited(path: Path, header_test: HeaderTest) -> tuple[list[Table], set[str]]:
+    """With the cells in its first lines, if it has no header."""
+    # One oversized cell is its own row's problem, and must not stop the others.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_BYTES))
     lines = io.StringIO(_read_text(path), newline="").readlines()
-    skipped, separator, header = _find_header(path, lines, required, name_of)
-    width, first = len(header), keyword(lines[skipped - 1].split(separator)[0])
-    records = [
-        (span, cells)
-        for span, cells in _records(path, lines, skipped, separator)
-        if any(cells) and not (keyword(cells[0]) == first and [*map(name_of, cells)] == header)
+    first = [line[:_LONGEST_HEADER] for line in lines[: _LINES_ABOVE_HEADER + _LINES_IN_HEADER]]
+    candidates = [
+        (separator, next(_records(first[: start + _LINES_IN_HEADER], start, separator)))
+        for start in range(min(len(first), _LINES_ABOVE_HEADER))
+        for separator in _SEPARATORS
     ]
-    # Some programs end every row with a separator. In only some rows, it is a sign of a slip.
-    usual = max(width, min((len(cells) for _, cells in records), default=0))
-    last = max(position for position, name in enumerate(header) if name) + 1
-    # People leave the last cells off a row, but not the required ones.
-    fewest = max(1, *map(header.index, required))
+    scores = [header_test(record.cells) for _, record in candidates]
+    if not any(scores):
+        return [], {cell for _, record in candidates for cell in record.cells}
+    separator, found = candidates[scores.index(max(scores))]
+    header, *records = _records(lines, found.line - 1, separator)
+    return [Table(str(path), header, records)], set()
+
+
+def _read_text(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    # Ids and codes look like noise to the library, so none of its readings is ruled out as such.
+    readings = from_bytes(
+        path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not readings:
+        raise NotTextError(f'{path} is not text that we can read; save it as "CSV UTF-8"')
+    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
+
+
+def _records(lines: list[str], skipped: int, separator: str) -> Iterator[_Record]:
+    reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
     # In prose a comma has a space after it, or is the one in "1,5 cm".
-    prose = r"(?!\d+ )" if f"{separator} " in lines[skipped - 1] else r"(?!\d* )"
+    prose = r"(?!\d+ )" if f"{separator} " in lines[skipped] else r"(?!\d* )"
     divider = re.compile(re.escape(separator) + prose)
-    return [
-        Row(
-            line=span.start,
-            cells={
-                name: cell for name, cell in zip(header, cells + [""] * width, strict=False) if name
-            },
-            spill=cells[last:] if any(cells[last:]) or len(cells) > usual else [],
-            swallowed=[
-                n for n in span[1:] if len(divider.findall(_unquoted(lines[n - 1]))) >= fewest
-            ],
-        )
-        for span, cells in records
-    ]
+    line = skipped + 1
+    for cells in reader:
+        last_line = skipped + reader.line_num
+        counts = [len(divider.findall(_unquoted(later))) for later in lines[line:last_line]]
+        yield _Record(line, [cell.strip() for cell in cells], counts)
+        line = last_line + 1
 
 
 def _unquoted(line: str) -> str:
     """Less what follows a closing quotation mark, which is the rest of the row that opened it."""
     return line.replace('""', "").partition('"')[0]
-
-
-def _read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_TABLE_BYTES:
-            raise TableError(f"{path} is over {MAX_TABLE_BYTES // 10**6} MB; split it")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise TableError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise TableError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from error
-
-
-def _find_header(
-    path: Path, lines: list[str], required: Collection[str], name_of: Callable[[str], str]
-) -> tuple[int, str, list[str]]:
-    """The header's line number, the separator, and the column names."""
-    seen: set[str] = set()
-    for number, line in enumerate(lines[:_LINES_ABOVE_HEADER], start=1):
-        for separator in _SEPARATORS:
-            header = [name_of(cell) for cell in line.split(separator)]
-            seen.update(header)
-            if set(required) <= set(header):
-                for name, count in Counter(header).items():
-                    if name and count > 1:
-                        raise TableError(f"{path}, line {number}: two columns mean {name}")
-                return number, separator, header
-    raise NoHeaderError(f"{path} has no header row with the columns {', '.join(required)}", seen)
-
-
-def _records(
-    path: Path, lines: list[str], skipped: int, separator: str
-) -> Iterator[tuple[range, list[str]]]:
-    """Each with the numbers of the lines that it takes up."""
-    reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
-    line = skipped + 1
-    try:
-        for record in reader:
-            span = range(line, line := skipped + reader.line_num + 1)
-            yield span, [cell.strip() for cell in record]
-    except csv.Error as error:
-        raise TableError(f"{path}, line {line}: {error}; check the quotation marks") from error

@@ -10,16 +10,20 @@ class UnreadableImageError(TriageError):
 
 
 class TableError(TriageError):
-    """A CSV file cannot be read as the table that it should be."""
+    """A file cannot be read as the table that it should be."""
+
+
+class NotTextError(TableError):
+    """A file is in none of the encodings that a table may have."""
 
 
 class NoHeaderError(TableError):
-    """A CSV file lacks the columns that were asked for, so it may be some other table."""
+    """A file lacks the columns that were asked for, so it may be some other table."""
 
     def __init__(self, message: str, cells: set[str]) -> None:
         super().__init__(message)
         self.cells = cells
-        """All those in its first lines, spelled as column names."""
+        """Those that were looked at."""
 
 
 class BundleError(TriageError):

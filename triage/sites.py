@@ -3,45 +3,12 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from triage.csv_tables import keyword
+from triage.vocabulary import any_of, fold, words
 
-HIGH_RISK = (
-    *("canthi", "infraorbital", "orbital", "nare", "naris", "perinasal", "upperlip", "lowerlip"),
-    *("conchal", "antitragus", "scapha", "tragal", "lobule"),
-    *("eyelid", "lid", "eye", "canthus", "canthal", "periocular", "periorbital", "palpebral"),
-    *("nose", "nasal", "nostril", "ala", "alar", "columella", "nasolabial", "paranasal"),
-    *("lip", "vermilion", "vermillion", "philtrum", "perioral"),
-    *("ear", "earlobe", "pinna", "helix", "helical", "antihelix", "tragus", "concha", "auricle"),
-    *("auricular", "preauricular", "postauricular", "retroauricular", "periauricular"),
-)
-UNFAMILIAR = (
-    *("gingiva", "gingival", "labial", "labium", "conjunctival", "foreskin", "scrotum"),
-    *("nail", "fingernail", "toenail", "thumbnail", "nailbed", "subungual", "periungual", "ungual"),
-    *("mucosa", "mucosal", "mucous", "oral", "mouth", "tongue", "gum", "palate", "buccal"),
-    *("conjunctiva", "genital", "genitalia", "vulva", "vulval", "vulvar", "labia", "vagina"),
-    *("penis", "penile", "glans", "anal", "anus", "perianal"),
-)
-_HEAD = ("neck", "scalp", "forehead", "temple", "cheek", "chin", "jaw")
-_TRUNK = ("trunk", "torso", "back", "chest", "breast", "abdomen", "flank", "buttock", "groin")
-_ARM = ("shoulder", "axilla", "arm", "forearm", "elbow", "wrist", "hand", "palm", "finger", "thumb")
-_LEG = (
-    "hip",
-    "leg",
-    "thigh",
-    "knee",
-    "shin",
-    "calf",
-    "ankle",
-    "foot",
-    "feet",
-    "sole",
-    "heel",
-    "toe",
-)
-ORDINARY = (*_HEAD, *_TRUNK, *_ARM, *_LEG, "extremity", "limb")
-_REGIONS_WITH_HIGH_RISK_SITES = ("head", "face", "facial")
+_LONGEST_SITE = 1000
 
 
 class Region(StrEnum):
@@ -51,50 +18,67 @@ class Region(StrEnum):
     LEG = "leg"
 
 
-_WORDS_FOR = {
-    Region.HEAD: (*_HEAD, *_REGIONS_WITH_HIGH_RISK_SITES, *HIGH_RISK),
-    Region.TRUNK: _TRUNK,
-    Region.ARM: (*_ARM, "upper extremity", "upper limb"),
-    Region.LEG: (*_LEG, "lower extremity", "lower limb"),
+_LISTS_FOR = {
+    Region.HEAD: ("head", "face", "high_risk"),
+    Region.TRUNK: ("trunk",),
+    Region.ARM: ("arm",),
+    Region.LEG: ("leg",),
 }
+_PRECISE_LISTS = ("head", "trunk", "arm", "leg", "ordinary", "unfamiliar")
 
 
 def region_of(site: str | None) -> Region | None:
     """As a model learned it, so no setting changes it. None unless exactly one region is named."""
-    named = [region for region, words in _WORDS_FOR.items() if _mentions(site, words)]
+    named = [region for region, lists in _LISTS_FOR.items() if _mentions(site, lists)]
     return named[0] if len(named) == 1 else None
 
 
 @dataclass(frozen=True)
 class Sites:
-    """Words for each kind of site, matched whole: "ear" is in "left ears" and not in "forearm"."""
+    """A hospital's words for each kind of site, which add to those of the shipped languages.
 
-    high_risk: tuple[str, ...] = HIGH_RISK
-    unfamiliar: tuple[str, ...] = UNFAMILIAR
-    ordinary: tuple[str, ...] = ORDINARY
+    Words are matched whole: "ear" is in "left ears" and not in "forearm".
+    """
+
+    high_risk: tuple[str, ...] = ()
+    unfamiliar: tuple[str, ...] = ()
+    ordinary: tuple[str, ...] = ()
+    not_high_risk: tuple[str, ...] = ()
+    """Words that no longer make a site a high-risk one."""
 
     def is_high_risk(self, site: str | None) -> bool:
-        return _mentions(site, self.high_risk)
+        return _mentions(site, ("high_risk",), self.high_risk, self.not_high_risk)
 
     def is_unfamiliar(self, site: str | None) -> bool:
         """A nail or a mucous membrane, of which the training data holds next to none."""
-        return _mentions(site, self.unfamiliar)
+        return _mentions(site, ("unfamiliar",), self.unfamiliar)
 
     def is_vague(self, site: str | None) -> bool:
         """Missing, unknown, or as wide as "face", so that it may yet be a high-risk site."""
         if self.is_high_risk(site):
             return False
-        known = _mentions(site, self.ordinary + self.unfamiliar)
-        return not known or _mentions(site, _REGIONS_WITH_HIGH_RISK_SITES)
+        known = _mentions(
+            site, _PRECISE_LISTS, self.ordinary + self.unfamiliar + self.not_high_risk
+        )
+        return not known or _mentions(site, ("face",))
 
 
 @cache
-def _any_of(names: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(f"_({'|'.join(map(keyword, names))})s?_")
+def _pattern(lists: tuple[str, ...], more: tuple[str, ...]) -> re.Pattern[str]:
+    names = any_of([*words("sites", *lists), *more], gap="_")
+    return re.compile(f"(?<=_){names}s?(?=_)")
 
 
-def _mentions(site: str | None, names: tuple[str, ...]) -> bool:
-    if not site or not names:
+@lru_cache(maxsize=4096)
+def _mentions(
+    site: str | None, lists: tuple[str, ...], more: tuple[str, ...] = (), less: tuple[str, ...] = ()
+) -> bool:
+    """Whether it has a word of the shipped `lists` or of `more`, apart from those in `less`."""
+    if not site:
         return False
+    site = site[:_LONGEST_SITE]
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", site)
-    return bool(_any_of(names).search(f"_{keyword(spaced)}_{keyword(site)}_"))
+    forms = {f"_{form}_" for form in (fold(spaced), fold(site), keyword(site))}
+    if less:
+        forms = {_pattern((), less).sub("", f"_{fold(spaced)}_")}
+    return any(_pattern(lists, more).search(form) for form in forms)

@@ -169,7 +169,8 @@ def resend_with(tmp_path, heading, cells):
 
 
 def test_a_column_that_the_release_ignored_reopens_only_the_cases_that_it_raises(before, tmp_path):
-    for heading, cell in {"Ward": "7", "Priority": "Routine", "DOB": "1992-05-21"}.items():
+    ignored = {"Ward": "7", "Observaciones": "pica", "Priority": "Routine", "DOB": "1992-05-21"}
+    for heading, cell in ignored.items():
         cases = resend_with(tmp_path, heading, dict.fromkeys(["discharged", "routine"], cell))
         assert cases["discharged"]["closed_at"], heading
     assert cases["routine"]["date_of_birth"] == "1992-05-21"

@@ -1,6 +1,9 @@
+import hashlib
+
 import pytest
 
 from triage.sites import Sites, region_of
+from triage.vocabulary import languages
 
 
 @pytest.mark.parametrize(
@@ -14,7 +17,7 @@ from triage.sites import Sites, region_of
         ("forearm", False, False),
         ("lower_extremity", False, False),
         ("head_neck_face", False, True),
-        ("Nasenspitze", False, True),
+        ("somewhere", False, True),
         (None, False, True),
     ],
 )
@@ -28,3 +31,56 @@ def test_sites_are_matched_by_whole_words(site, high_risk, vague):
 )
 def test_a_site_gives_a_region_only_if_it_names_one(site, region):
     assert region_of(site) == region
+
+
+def test_the_english_words_for_each_region_are_those_that_the_model_learned():
+    lists = languages()["en"]["sites"]
+    regions = sorted((word, region_of(word)) for words in lists.values() for word in words)
+    learned = [(word, str(region)) for word, region in regions if region]
+    assert hashlib.sha256(repr(learned).encode()).hexdigest().startswith("fde46289e2bc")
+
+
+@pytest.mark.parametrize(
+    "sites",
+    [
+        "párpado inferior, PARPADO, nariz, dorso nasal, ala nasal izq., labio superior, orejas",
+        "pálpebra, asa do nariz, lábio, orelha direita, canto dos olhos",
+        "paupière, aile du nez, lèvre supérieure, l'oreille, œil gauche, oeil",
+        "Nasenflügel, Nasenruecken, Unterlid, Oberlippe, Ohrmuschel, Ohrläppchen, Augeninnenwinkel",
+        "palpebra, punta del naso, labbro, padiglione auricolare, orecchio",
+    ],
+)
+def test_high_risk_sites_are_known_in_each_language(sites):
+    assert [site for site in sites.split(", ") if not Sites().is_high_risk(site)] == []
+
+
+@pytest.mark.parametrize(
+    "site", ["uña del pulgar", "una del pie", "unha", "ongle", "Großzehennagel", "unghia", "lengua"]
+)
+def test_nails_and_mucosa_are_known_in_each_language(site):
+    assert Sites().is_unfamiliar(site)
+
+
+@pytest.mark.parametrize(
+    ("site", "region"),
+    [
+        *(("espalda", "trunk"), ("una lesión en la espalda", "trunk"), ("mão", "arm")),
+        *(("dos", "trunk"), ("main gauche", "arm"), ("Handrücken", "arm"), ("RÜCKEN", "trunk")),
+        *(("Fussruecken", "leg"), ("Unterschenkel", "leg"), ("guancia", "head")),
+    ],
+)
+def test_an_ordinary_site_has_its_region_in_each_language(site, region):
+    sites = Sites()
+    assert region_of(site) == region
+    assert not any([sites.is_high_risk(site), sites.is_unfamiliar(site), sites.is_vague(site)])
+
+
+@pytest.mark.parametrize("site", ["dos lesiones", "main lesion", "front", "solid", "Harnröhre"])
+def test_a_word_of_another_language_does_not_place_a_lesion(site):
+    assert (region_of(site), Sites().is_vague(site)) == (None, True)
+
+
+def test_a_hospitals_words_add_to_ours_whatever_their_accents():
+    sites = Sites(high_risk=("sién", "Schläfen*"), not_high_risk=("ear",))
+    said = ["SIEN", "Schlaefenregion", "nose", "ear and nose", "left ear"]
+    assert [sites.is_high_risk(site) for site in said] == [True, True, True, True, False]

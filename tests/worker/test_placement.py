@@ -40,9 +40,19 @@ FIELDS = st.sampled_from(
         *({name: yes} for name in ("growing", "immunosuppressed") for yes in (True, False)),
     ]
 )
-DEFAULTS = {"high_risk_sites": None, "soon_days": None, "rules_off": None}
+DEFAULTS = {
+    "high_risk_sites": None,
+    "not_high_risk_sites": None,
+    "soon_days": None,
+    "rules_off": None,
+}
 SETTINGS = st.sampled_from(
-    [{"high_risk_sites": "scalp"}, {"soon_days": 14}, {"rules_off": "growing,child"}, DEFAULTS]
+    [
+        {"high_risk_sites": "scalp", "not_high_risk_sites": "nose"},
+        {"soon_days": 14},
+        {"rules_off": "growing,child"},
+        DEFAULTS,
+    ]
 )
 NUMBERS = count()
 

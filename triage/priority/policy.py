@@ -1,4 +1,4 @@
-"""The clinical settings: what a hospital can change about priorities and due times."""
+"""The clinical settings: what a hospital can change about priorities, times and words."""
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
@@ -8,9 +8,10 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from triage.local_terms import LocalTerms, read_local_terms
 from triage.priority.levels import Priority
 from triage.records import Record
-from triage.sites import HIGH_RISK, ORDINARY, UNFAMILIAR, Sites
+from triage.sites import Sites
 
 
 def split_list(value: object) -> object:
@@ -50,9 +51,13 @@ class Policy(Record):
     holidays: Dates = ()
     time_zone: ZoneInfo = ZoneInfo("UTC")
 
-    high_risk_sites: Words = HIGH_RISK
-    unfamiliar_sites: Words = UNFAMILIAR
-    ordinary_sites: Words = ORDINARY
+    high_risk_sites: Words = ()
+    unfamiliar_sites: Words = ()
+    ordinary_sites: Words = ()
+    not_high_risk_sites: Words = ()
+    alarming_words: Words = ()
+    headings: Words = ()
+    values: Words = ()
 
     rules_off: Words = ()
     urgent_seven_point_score: int = Field(default=3, ge=1, le=9)
@@ -66,17 +71,32 @@ class Policy(Record):
             raise ValueError("the days to read must not shrink from urgent to soon to routine")
         return self
 
+    @model_validator(mode="after")
+    def _terms_can_be_read(self) -> Self:
+        read_local_terms(self.headings, self.values)
+        return self
+
     @classmethod
     def with_sites(cls, sites: Sites) -> Self:
         return cls(
             high_risk_sites=sites.high_risk,
             unfamiliar_sites=sites.unfamiliar,
             ordinary_sites=sites.ordinary,
+            not_high_risk_sites=sites.not_high_risk,
         )
 
     @cached_property
     def sites(self) -> Sites:
-        return Sites(self.high_risk_sites, self.unfamiliar_sites, self.ordinary_sites)
+        return Sites(
+            self.high_risk_sites,
+            self.unfamiliar_sites,
+            self.ordinary_sites,
+            self.not_high_risk_sites,
+        )
+
+    @cached_property
+    def terms(self) -> LocalTerms:
+        return read_local_terms(self.headings, self.values)
 
     def days_to_read(self, priority: Priority) -> float:
         days: float = getattr(self, f"{priority}_days")

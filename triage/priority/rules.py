@@ -205,7 +205,8 @@ def referred_again(case: Facts) -> Iterator[Grounds]:
 
 @rule(SOON, "the referral says {words}", optional=True)
 def alarming_note(case: Facts) -> Iterator[Grounds]:
-    words = alarming_words(". ".join([case.context.note or "", *case.record.other_texts]))
+    text = ". ".join([case.context.note or "", *case.record.other_texts])
+    words = alarming_words(text, case.policy.alarming_words)
     if words:
         yield Grounds(words=listed([f'"{word}"' for word in words]))
 

@@ -18,7 +18,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Say which cases would m
 @click.group(invoke_without_command=True)
 @click.pass_context
 def settings(context: click.Context) -> None:
-    """Show or change the clinical settings: times, sites and rules.
+    """Show or change the clinical settings: times, rules, sites and your own words.
 
     They are kept in the database, so every process uses the same ones.
     """

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from worker.client import Client, Receipt
 
 _PATHS = """A PATH is an image (a case of its own, named after the file), a folder, a ZIP file,
-or a CSV manifest. DICOM files are grouped by study and lesion. A manifest has one row an image,
-and only its first two columns are required:
+or a manifest in CSV or Excel. DICOM files are grouped by study and lesion. A manifest has one row
+an image. It needs only the first two of these columns, and may have other headings for them:
 
 \b
   case_id,image,modality,patient_id,age,sex,site,note,referrer_urgent,referred_at
@@ -85,17 +85,35 @@ def run(paths: Sequence[Path], form: str, examples: bool, patience: float) -> No
 
 @click.command(epilog=_PATHS)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
-def submit(paths: Sequence[Path]) -> None:
+@click.option("--dry-run", is_flag=True, help="Show how each column and row is read, and stop.")
+def submit(paths: Sequence[Path], dry_run: bool) -> None:
     """Put referrals on the list and return. A worker assesses them.
 
     It is safe to repeat, and succeeds while the broker is down.
     """
     from worker.client import Client
 
-    with Client() as client:
-        _, refused = _submit(client, paths)
+    if dry_run:
+        refused = _show_reading(paths)
+    else:
+        with Client() as client:
+            _, refused = _submit(client, paths)
     if refused:
         raise SystemExit(1)
+
+
+def _show_reading(paths: Sequence[Path]) -> int:
+    """Returns the number of refusals."""
+    from worker.cli.dry_run import show_reading
+    from worker.clinical_settings import load_policy
+    from worker.intake.paths import read_paths
+    from worker.service import Service
+
+    with Service(adopt=False) as service:
+        terms = service.database.read(load_policy).policy.terms
+    with tempfile.TemporaryDirectory(prefix="bcc-triage-") as scratch:
+        items = read_paths(paths, Path(scratch), terms)
+        return show_reading(items, terms, service.settings.date_order)
 
 
 def _submit(client: "Client", paths: Sequence[Path]) -> tuple[set[str], int]:
@@ -108,13 +126,15 @@ def _submit_using(client: "Client", paths: Sequence[Path], scratch: Path) -> tup
     from tqdm import tqdm
 
     from worker.client import Receipt, Referral
+    from worker.clinical_settings import load_policy
     from worker.intake.paths import read_paths
 
     referrals, remarks, refused = [], [], 0
-    for item in read_paths(paths, scratch):
+    terms = client.service.database.read(load_policy).policy.terms
+    for item in read_paths(paths, scratch, terms):
         if isinstance(item, Referral):
             referrals.append(item)
-        else:
+        elif item.message:
             tell(f"{'Not taken' if item.refusal else 'Note'}: {item.message}")
             refused += item.refusal
 

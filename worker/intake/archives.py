@@ -50,7 +50,8 @@ class Member(NamedTuple):
 
 
 def is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _CLUTTER
+    # Office keeps a lock file, named ~$..., beside a workbook that is open.
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
 
 
 @contextmanager

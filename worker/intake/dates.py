@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
+from functools import cache
 
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from triage.context import MAX_AGE
+from triage.vocabulary import fold, folded_words, languages, spellings
 from worker.intake.referrals import DateOrder
 from worker.intake.values import Guess
 
@@ -15,6 +17,9 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})[ ./-]+(\d{1,2})[ ./-]+\d{2,
 _DOTTED_TIME = re.compile(r"(?<=\d )(\d{1,2})\.(\d\d)$")
 # dateutil reads "UTC+2" as POSIX does, two hours behind.
 _UTC_BEFORE_OFFSET = re.compile(r"(?i)(UTC|GMT)(?=[+-])")
+_WORD = re.compile(r"([^\W\d_]+)\.?")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_LONGEST_DATE = 200
 _SPREADSHEET_DAYS = re.compile(r"\d{5}([.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
@@ -70,8 +75,31 @@ def _readings(text: str, order: DateOrder | None) -> list[datetime]:
     day_first = [False]
     if _day_and_month(text):
         day_first = [order == "day-first"] if order else [True, False]
-    readings = (_parse(text, first) for first in day_first)
+    readings = (_parse(text, first) or _parse(_in_english(text), first) for first in day_first)
     return [moment for moment in readings if moment]
+
+
+def _in_english(text: str) -> str:
+    """From "13 de febrero de 2027" to "13 Feb 2027"."""
+
+    def translated(match: re.Match[str]) -> str:
+        word = fold(match[1])
+        return "" if word in folded_words("dates", "fillers") else _months().get(word, match[0])
+
+    return _WORD.sub(translated, text)
+
+
+@cache
+def _months() -> dict[str, str]:
+    """A language lists its twelve months in order, each with its abbreviations after it."""
+    listed = [each["dates"]["months"] for each in languages().values() if "dates" in each]
+    return {
+        spelling: english
+        for months in listed
+        for english, names in zip(_MONTHS, months, strict=True)
+        for name in names.split()
+        for spelling in spellings(name)
+    }
 
 
 def _in_utc(moment: datetime) -> datetime | None:
@@ -82,7 +110,7 @@ def _in_utc(moment: datetime) -> datetime | None:
 
 
 def _day_and_month(text: str) -> tuple[int, int] | None:
-    match = _DAY_AND_MONTH.search(text)
+    match = _DAY_AND_MONTH.search(text[:_LONGEST_DATE])
     return (int(match[1]), int(match[2])) if match else None
 
 

@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from triage.context import FIELDS, Context, Kind, read_sex
 from triage.csv_tables import is_given, keyword
+from triage.headings import LOOSE, meaning_of
+from triage.local_terms import NO_TERMS, LocalTerms
 from worker.errors import ReferralError
 from worker.intake import values
 from worker.intake.dates import read_birth_date, read_date
@@ -21,16 +24,11 @@ MAX_FIELD = 200
 MAX_NOTE = 20_000
 MAX_OTHER_FIELDS = 200
 
-_HEADINGS = {
-    "case_id": r"case_?(id|no|number)?",
-    "image": r"image_?(1|path|file|name|file_?name)?",
-    "referred_at": r"referred_?(at|on)|referral_?date|date_referred",
-    **{name: f"{name.replace('_', '_?')}|{about.headings}" for name, about in FIELDS.items()},
-}
 _LONGEST_TEXTS = {Kind.TEXT: MAX_FIELD, Kind.LONG_TEXT: MAX_NOTE}
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Taken as ids, these would merge different lesions into one case.
 _PLACEHOLDERS = {"", "n_a", "nan", "null", "unknown"}
+_ERROR = re.compile(r"#\D+|#DIV/0!")
 _ROUNDED = re.compile(r"\d[.,]\d+[eE]\+\d+")
 
 
@@ -45,6 +43,7 @@ class Details:
     other_fields: dict[str, str]
     unclear: dict[str, list[str]]
     """What was typed in each of the context's fields that has a problem."""
+    renamed: frozenset[str] = frozenset()
 
 
 class _Reading(NamedTuple):
@@ -59,20 +58,35 @@ class _Reader(NamedTuple):
     """Of several rows' values, the one that gets the case seen soonest."""
 
 
-@lru_cache(maxsize=1024)
-def field_for(heading: str) -> str:
-    """Our name for a column or form field. For one that we do not know, the heading tidied."""
-    word = keyword(heading)
-    question = re.sub("_(y_n|yes_no)$", "", word)
-    known = (
-        name for name, forms in _HEADINGS.items() if question and re.fullmatch(forms, question)
-    )
-    return next(known, word)
+_READERS = {
+    Kind.AGE: _Reader(values.read_age, min),
+    Kind.SEX: _Reader(read_sex, lambda sexes: sexes[0]),
+    Kind.YES_OR_NO: _Reader(values.read_yes_or_no, any),
+    Kind.URGENCY: _Reader(values.read_urgency, any),
+    Kind.SCORE: _Reader(values.read_score, max),
+    Kind.MILLIMETRES: _Reader(values.read_millimetres, max),
+}
+
+
+def field_for(name: str) -> str:
+    """Our name for a form's field. For one that we do not know, its own name tidied."""
+    meaning = meaning_of(name)
+    return meaning.column if meaning and meaning.rank < LOOSE else keyword(name)
+
+
+def id_from_name(path: Path) -> str:
+    printable = "".join(c if c.isprintable() else "_" for c in path.stem.strip())
+    # Room is left for the suffix that a repeated name gets.
+    return printable[: MAX_FIELD - 20] or "unnamed"
 
 
 def read_case_id(text: str) -> str:
     case_id = text.strip()
-    if keyword(case_id) in _PLACEHOLDERS:
+    if (
+        keyword(case_id) in _PLACEHOLDERS
+        or values.is_not_sure(case_id)
+        or _ERROR.fullmatch(case_id)
+    ):
         raise ReferralError("it names no case")
     if _ROUNDED.fullmatch(case_id):
         raise ReferralError(f"a spreadsheet has rounded its case id to {case_id}; save it as text")
@@ -86,9 +100,9 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
-def read_details(referral: Referral, now: datetime) -> Details:
+def read_details(referral: Referral, now: datetime, terms: LocalTerms = NO_TERMS) -> Details:
     """Where a case's rows disagree, the reading that gets it seen sooner wins."""
-    said = _texts_by_field(referral.rows)
+    said = _texts_by_field(referral.rows, terms)
     readings = {
         name: _read_field(name, texts, referral, now)
         for name, texts in said.items()
@@ -112,6 +126,11 @@ def read_details(referral: Referral, now: datetime) -> Details:
         known = "dermoscopic, clinical or overview"
         problems["modality"] = f"The modality {_quoted(unknown)} is not {known}."
 
+    overlong = [name for name, text in referral.other_fields.items() if len(text) > MAX_NOTE]
+    if overlong:
+        cut = storable(overlong[0])[:MAX_FIELD]
+        problems["other_fields"] = f"The {cut} was cut to {MAX_NOTE} characters."
+
     given = set(said)
     if modalities:
         given.add("modality")
@@ -129,15 +148,18 @@ def read_details(referral: Referral, now: datetime) -> Details:
             if text.strip()
         },
         unclear={name: said[name] for name, reading in readings.items() if reading.problem},
+        renamed=referral.renamed,
     )
 
 
-def _texts_by_field(rows: Sequence[Mapping[str, object]]) -> dict[str, list[str]]:
+def _texts_by_field(
+    rows: Sequence[Mapping[str, object]], terms: LocalTerms
+) -> dict[str, list[str]]:
     """Each field's distinct texts, for the fields of which the rows say anything."""
     said: dict[str, dict[str, None]] = {}
     for row in rows:
         for name, value in row.items():
-            text = "" if value is None else storable(str(value)).strip()
+            text = "" if value is None else terms.translate(name, storable(str(value)).strip())
             if text and _says_something(name, text):
                 said.setdefault(name, {})[text] = None
     return {name: list(texts) for name, texts in said.items()}
@@ -145,7 +167,7 @@ def _texts_by_field(rows: Sequence[Mapping[str, object]]) -> dict[str, list[str]
 
 def _says_something(name: str, text: str) -> bool:
     kind = FIELDS[name].kind if name in FIELDS else None
-    if kind is Kind.YES_OR_NO and values.is_not_sure(text):
+    if kind not in (*_LONGEST_TEXTS, Kind.URGENCY) and values.is_not_sure(text):
         return False
     return is_given(text) or (kind in (Kind.YES_OR_NO, Kind.URGENCY) and values.is_a_mark(text))
 
@@ -157,15 +179,10 @@ def _read_field(name: str, texts: Sequence[str], referral: Referral, now: dateti
         problem = f"The {name} was cut to {limit} characters." if len(text) > limit else None
         return _Reading(text[:limit], problem)
 
-    reader = {
-        Kind.AGE: _Reader(values.read_age, min),
-        Kind.SEX: _Reader(read_sex, lambda sexes: sexes[0]),
-        Kind.YES_OR_NO: _Reader(values.read_yes_or_no, any),
-        Kind.URGENCY: _Reader(values.read_urgency, any),
-        Kind.SCORE: _Reader(values.read_score, max),
-        Kind.MILLIMETRES: _Reader(values.read_millimetres, max),
-        Kind.BIRTH_DATE: _Reader(partial(read_birth_date, order=referral.date_order, now=now), max),
-    }[kind]
+    if kind is Kind.BIRTH_DATE:
+        reader = _Reader(partial(read_birth_date, order=referral.date_order, now=now), max)
+    else:
+        reader = _READERS[kind]
     results = {text: reader.read(normalize("NFKC", text[:MAX_FIELD])) for text in texts}
     guesses = {text: result for text, result in results.items() if isinstance(result, Guess)}
     nonsense = [text for text, result in results.items() if result is None]

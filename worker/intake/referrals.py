@@ -1,9 +1,9 @@
 """A referral as it was sent, before any of it is believed."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, Self
 
 DateOrder = Literal["day-first", "month-first"]
 Source = str | PathLike[str] | bytes | BinaryIO
@@ -56,6 +56,8 @@ class Referral:
     """Anything else that was sent, by name. It is kept and shown on the case."""
     lesion: Lesion | None = None
     """Set if the id is only a study's, so that its other lesions must get cases of their own."""
+    renamed: frozenset[str] = frozenset()
+    """The fields that came under other headings than their own names."""
 
 
 @dataclass(frozen=True)
@@ -65,3 +67,6 @@ class Remark:
     message: str
     refusal: bool = False
     """A referral did not reach the list."""
+
+    def reworded(self, change: Callable[[str], str]) -> Self:
+        return replace(self, message=change(self.message))

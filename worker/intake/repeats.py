@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from triage.priority import Policy, prioritise
 from worker.cases import Case, CaseImage
@@ -28,13 +29,16 @@ def was_sent_to_release_0_1(
     That release passed over columns that are now read. They are taken up for an open case. They
     reopen a closed one only if they raise it, so an old manifest does not reopen the archive.
     """
-    if not any(each in seen for each in _fingerprints_of_0_1(details, images)):
-        return False
+    is_read_alike = any(each in seen for each in _fingerprints_of_0_1(details, images))
+    if not is_read_alike:
+        readings = _with_less_understood(case, details, images)
+        if not any(each in seen for less in readings for each in _fingerprints_of_0_1(*less)):
+            return False
     context = details.context
     changes_urgency = (context.referrer_urgent and not case.context.referrer_urgent) or (
         _URGENT in case.guessed and _URGENT in details.settled
     )
-    if context.given.keys() <= _FIELDS_OF_0_1 and not changes_urgency:
+    if is_read_alike and context.given.keys() <= _FIELDS_OF_0_1 and not changes_urgency:
         return True
     if not (case.closed_at and case.place):
         return False
@@ -48,6 +52,29 @@ def holds(case: Case, image: CaseImage) -> bool:
 def suffixed(case_id: str, image: CaseImage) -> str:
     """For a file whose name is taken. The same file always gets the same id."""
     return f"{case_id}-{hashlib.sha256(_identity(image).encode()).hexdigest()[:10]}"
+
+
+def _with_less_understood(
+    case: Case, details: Details, images: Sequence[CaseImage]
+) -> Iterator[tuple[Details, Sequence[CaseImage]]]:
+    """The referral as that release may have read it, knowing fewer headings and only English."""
+    misread = (case.problems.keys() & details.settled & _NAMES_OF_0_1) - {_URGENT}
+    doubted = ((details.renamed & _NAMES_OF_0_1) | misread) - {_URGENT}
+    if not doubted:
+        return
+    held = {name: getattr(case.context, name) for name in doubted & _FIELDS_OF_0_1}
+    context = replace(details.context, **held)
+    unread = misread | {name for name, value in held.items() if value is None}
+    unlabelled = [replace(image, modality=None) for image in images]
+    # The case does not show whether these two were read, so each is tried both ways.
+    for unknown in (set(), {"referred_at"}, {"modality"}, {"referred_at", "modality"}):
+        if unknown <= doubted:
+            lost = unread | unknown
+            problems = dict.fromkeys((details.problems.keys() - lost) | misread, "")
+            less = replace(
+                details, context=context, problems=problems, settled=details.settled - lost
+            )
+            yield less, unlabelled if "modality" in lost else images
 
 
 def _fingerprints_of_0_1(details: Details, images: Sequence[CaseImage]) -> Iterator[str]:

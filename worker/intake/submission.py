@@ -168,7 +168,7 @@ class _Batch:
             is_closed = bool(listed.closed_at)
             return Receipt(listed.case_id, Outcome.UNCHANGED, listed.revision, is_closed, ())
 
-        details = read_details(item.referral, self._at)
+        details = read_details(item.referral, self._at, self._policy.terms)
         case_id = _choose_id(item, self._cases)
         sender = item.referral.sender
         old = self._cases.get(case_id) or Case(case_id, details.referred_at, sender=sender)

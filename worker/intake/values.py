@@ -1,24 +1,21 @@
 """Reading one value as people type it. Each reader gives None for text that makes no sense."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from triage.context import MAX_AGE
-from triage.csv_tables import keyword, meanings
+from triage.csv_tables import keyword
 from triage.modality import Modality
 from triage.priority.phrases import alarming_words, names_a_cancer_pathway
+from triage.vocabulary import fold, folded_words, meanings, unaccented
 
 _Value = TypeVar("_Value")
 
 _NUMBER = r"\d{1,4}(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
-_AGE = re.compile(r"(?P<under>< ?)?(?P<number>\d{1,3}(?:[.,]\d+)?) ?(?P<unit>[a-z/]*)(?: old)?")
-_UNITS_IN_A_YEAR = {
-    **dict.fromkeys(["", "y", "yo", "y/o", "yr", "year", "f"], 1),
-    **dict.fromkeys(["m", "m/o", "mo", "mth", "month"], 12),
-    **dict.fromkeys(["w", "wk", "week"], 52),
-    **dict.fromkeys(["d", "day"], 365),
-}
+_AGE = re.compile(rf"(?P<under>< ?)?(?P<number>{_NUMBER}) ?(?P<unit>[a-z/]*)\.?(?: old| alt)?")
+_UNITS_IN_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
 _MOST_MONTHS = 36
 """Nobody gives an older child's age in months, so "71m" is a man of 71."""
 
@@ -29,20 +26,10 @@ _SIZE = re.compile(
 )
 _LARGEST_MM = 1000
 
-_ANSWERS = meanings(
-    yes="y true t 1 1_0 x ja si s\u00ed s\u00ec sim oui",
-    no="n false f 0 0_0 nein non n\u00e3o nao nee nil never",
-)
-_URGENCIES = meanings(
-    yes="urgent urgente dringend high stat immediate",
-    no="routine normal standard low elective ordinary rutina rotina not_urgent non_urgent",
-)
-_NOT_SURE = {"unk", "unsure", "not_sure", "no_idea", "don_t_know", "dont_know", "not_asked"}
-_MODALITIES = meanings(
-    dermoscopic="dermoscopy dermatoscopic dermatoscopy dermoscope dermatoscope derm",
-    clinical="photo photograph macro macroscopic camera close_up",
-    overview="regional locator localising localizing wide distant",
-)
+_FIRST_WORD_ALONE = re.compile(r"\W*\w+\s*(?:[,.;:(]|-\s|$)")
+_TWO_FACED_NOS = ("no", "non")
+"""They also begin "no último mês" (in the last month) and "non-stop"."""
+_HEADINGS_WHERE_M_IS_UNCLEAR = ("sexo", "genero")
 
 
 @dataclass(frozen=True)
@@ -56,14 +43,20 @@ class Guess(Generic[_Value]):
 
 def read_age(text: str) -> int | Guess[int] | None:
     """In whole years."""
-    match = _AGE.fullmatch(text.lower())
-    unit = match["unit"].removesuffix("s") if match else None
-    if not match or unit not in _UNITS_IN_A_YEAR:
+    match = _AGE.fullmatch(unaccented(text.lower()))
+    if not match:
         return None
-    number = _number(match["number"])
+    number, unit = _number(match["number"]), match["unit"]
+    if unit == "j" and number <= _MOST_MONTHS:
+        return Guess(0, "could be jours or Jahre, and was taken as days.")
+    period = (
+        "year" if unit in ("", "j") else meanings("age_units", *_UNITS_IN_A_YEAR).get(fold(unit))
+    )
+    if period is None:
+        return None
     is_dicom = bool(re.fullmatch(r"0\d\dM", text))
     is_a_man = unit == "m" and number > _MOST_MONTHS and not is_dicom
-    years = int(number if is_a_man else number / _UNITS_IN_A_YEAR[unit])
+    years = int(number if is_a_man else number / _UNITS_IN_A_YEAR[period])
     if match["under"]:
         years = max(0, years - 1)
     if text.endswith("M") and not (is_a_man or is_dicom):
@@ -89,18 +82,17 @@ def read_millimetres(text: str) -> float | None:
 
 def read_yes_or_no(text: str) -> bool | Guess[bool]:
     """The first word decides, as in "yes, for a month". Other words, such as "daily", mean yes."""
-    word = keyword(text)
-    answer = _ANSWERS.get(word) or _ANSWERS.get(word.partition("_")[0])
-    if answer is None or "but" in word.split("_"):
+    answer = _answers().get(fold(text)) or _answer_in_a_phrase(text)
+    if answer is None:
         return Guess(True, "was not understood. It was taken as yes.")
     return answer == "yes"
 
 
 def read_urgency(text: str) -> bool | Guess[bool]:
-    if names_a_cancer_pathway(text):
+    word = fold(text)
+    answer = _answers().get(word) or _urgencies().get(word)
+    if answer is None and names_a_cancer_pathway(text):
         return True
-    word = keyword(text)
-    answer = _ANSWERS.get(word) or _URGENCIES.get(word)
     if answer is None:
         answer = _urgency_in_a_phrase(text)
     if answer is None:
@@ -109,7 +101,7 @@ def read_urgency(text: str) -> bool | Guess[bool]:
 
 
 def is_not_sure(text: str) -> bool:
-    return keyword(text) in _NOT_SURE
+    return fold(text) in folded_words("answers", "not_sure")
 
 
 def is_a_mark(text: str) -> bool:
@@ -122,13 +114,47 @@ def means_urgent(text: str) -> bool:
 
 
 def read_modality(text: str | None) -> Modality | None:
-    known = _MODALITIES.get(keyword(text or ""))
+    known = meanings("modality", *Modality).get(fold(text or ""))
     return Modality(known) if known else None
+
+
+def sex_initials(heading: str, cells: Collection[str]) -> dict[str, str | None]:
+    """What a column's initials mean where languages differ, as its other cells show.
+
+    "M" is mujer beside "H" for hombre, and "H" is hembra beside "V" for varón. None is unclear.
+    """
+    initials = {fold(cell)[:1] for cell in cells}
+    if {"u", "d"} <= initials or (fold(heading) == "sesso" and initials & {"u", "d"}):
+        return {"u": "male", "d": "female"}
+    if "v" in initials:
+        return {"m": "female"} if "m" in initials else {"h": "female"}
+    if "f" in initials:
+        return {}
+    if "h" in initials:
+        return {"m": "female"}
+    return {"m": None} if fold(heading) in _HEADINGS_WHERE_M_IS_UNCLEAR else {}
+
+
+def _answers() -> dict[str, str]:
+    return meanings("answers", "yes", "no")
+
+
+def _urgencies() -> dict[str, str]:
+    return meanings("urgency", "yes", "no")
+
+
+def _answer_in_a_phrase(text: str) -> str | None:
+    first, *rest = fold(text).split("_")
+    if not folded_words("answers", "but").isdisjoint(rest):
+        return None
+    if first in _TWO_FACED_NOS and rest and not _FIRST_WORD_ALONE.match(text):
+        return "no" if rest[0] in folded_words("answers", "after_no") else None
+    return _answers().get(first)
 
 
 def _urgency_in_a_phrase(text: str) -> str | None:
     """Such as "Urgent (clinic)" or "Routine, 18 weeks". Mixed signals give no answer."""
-    answer = _URGENCIES.get(keyword(text).partition("_")[0])
+    answer = _urgencies().get(fold(text).partition("_")[0])
     return None if answer == "no" and alarming_words(text) else answer
 
 

@@ -32,3 +32,42 @@ def test_a_suspected_diagnosis_is_read_as_referrers_write_it(texts, cancers):
 )
 def test_a_notes_alarming_words_are_quoted_as_they_were_typed(note, words):
     assert alarming_words(note) == words
+
+
+@pytest.mark.parametrize(
+    ("texts", "cancer"),
+    [
+        ("mélanome, Melanomverdacht, V.a. malignes Melanom, schwarzer Hautkrebs", "melanoma"),
+        ("carcinoma epidermoide, CEC, carcinome épidermoïde, Plattenepithelkarzinom", "scc"),
+        ("carcinoma espinocelular, carcinoma squamocellulare, Bowen-Karzinom, Spinaliom", "scc"),
+        ("enfermedad de Bowen, carcinoma espinocelular in situ, Morbus Bowen", "scc_in_situ"),
+        ("carcinoma basocelular, CBC, carcinome baso-cellulaire, Basalzellkarzinom", "bcc"),
+        ("cáncer de piel, weißer Hautkrebs, lesão maligna, cancro", "malignant"),
+        ("quiste epidermoide, nevo, kératose séborrhéique, Muttermal", None),
+    ],
+)
+def test_a_suspected_diagnosis_is_read_in_each_language(texts, cancer):
+    for text in texts.split(", "):
+        assert cancers_named(text) == ([cancer] if cancer else []), text
+
+
+@pytest.mark.parametrize(
+    ("note", "words"),
+    [
+        ("Ruego valoración PREFERENTE, sospecha de cáncer", ["PREFERENTE", "sospecha de cáncer"]),
+        ("Avaliar com urge\u0302ncia", ["urgência"]),
+        ("Incluir no fast track", ["fast track"]),
+        ("Sangrou no melanoma", ["melanoma"]),
+        ("À voir au plus vite, mélanome ?", ["au plus vite", "mélanome"]),
+        ("Größer geworden, bitte schnellstmöglich", ["schnellstmöglich"]),
+        ("Da vedere al più presto", ["al più presto"]),
+        ("Sangra: no. Urgente", ["Urgente"]),
+        ("No urgente. Não é urgente. Pas d'urgence. Nicht dringend. Senza urgenza", []),
+    ],
+)
+def test_alarming_words_are_found_in_each_language(note, words):
+    assert alarming_words(note) == words
+
+
+def test_a_hospital_can_add_alarming_words():
+    assert alarming_words("Código rojo", ("codigo rojo",)) == ["Código rojo"]

@@ -19,7 +19,7 @@ def details(*rows, attachments=()):
 @pytest.mark.parametrize(
     ("field", "texts", "value"),
     [
-        ("age", ["71", "71.0", "71,5", "71 years", "71Y", "71M", "71f", " 071 "], 71),
+        ("age", ["71", "71.0", "71,5", "71 years", "71Y", "71M", "71f", " 071 ", "7.1E+01"], 71),
         ("age", ["0", "6 months", "6 weeks", "<1"], 0),
         ("age", ["", "N/A", "-", "unknown"], None),
         ("sex", ["F", "female", "Woman"], "female"),
@@ -131,3 +131,42 @@ def test_any_text_gives_details_that_can_be_stored(row):
     read = details(row)
     assert read.referred_at <= NOW
     assert not any("\0" in str(v) for v in [*vars(read.context).values(), *read.problems.values()])
+
+
+@pytest.mark.parametrize(
+    ("field", "texts", "value"),
+    [
+        ("age", ["71 años", "71 anos", "71 ans", "71 Jahre", "71 J.", "71 anni", "71a"], 71),
+        ("age", ["18 meses", "18 mois", "18 Monate", "18 mesi"], 1),
+        ("sex", ["Mujer", "feminino", "Femme", "weiblich", "W", "femmina"], "female"),
+        ("sex", ["Varón", "homem", "Homme", "männlich", "maennlich", "maschio"], "male"),
+        ("sex", ["desconocido", "unbekannt"], None),
+        ("referrer_urgent", ["Preferente", "Sim", "OUI", "dringend", "Sì", "WAHR", "Alta"], True),
+        ("referrer_urgent", ["No urgente", "Não", "FAUX", "elektiv", "programmata"], False),
+        ("bleeding", ["No sangra", "No, nunca", "não", "Non", "keine", "FALSCH"], False),
+        ("bleeding", ["no sé", "não sei", "ne sait pas", "weiß nicht", "non so"], None),
+        (
+            "date_of_birth",
+            ["21 de mayo de 1970", "21 maio 1970", "21. Mai 1970", "21-mag-70", "le 21 mai 1970"],
+            BORN,
+        ),
+    ],
+)
+def test_fields_are_read_in_each_language(field, texts, value):
+    for text in texts:
+        read = details({field: text})
+        assert (getattr(read.context, field), read.problems) == (value, {}), text
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "value"),
+    [
+        ("growing", "no último mês", True),
+        ("bleeding", "non-stop", True),
+        ("bleeding", "No, pero tiene costra", True),
+        ("age", "20 j", 0),
+    ],
+)
+def test_words_that_two_languages_share_are_read_the_cautious_way(field, text, value):
+    read = details({field: text})
+    assert (getattr(read.context, field), read.guessed) == (value, {field})

@@ -84,5 +84,5 @@ def test_headings_are_read_as_people_write_them(tmp_path):
 
 
 def test_images_beside_a_broken_manifest_wait_for_it(tmp_path):
-    write(tmp_path, {"m.csv": "lesion,image\nA,a.jpg\n", "a.jpg": ""})
+    write(tmp_path, {"m.csv": "case_id,image,Image\nA,a.jpg,\n", "a.jpg": ""})
     assert [len(items) for items in read(tmp_path)] == [0, 2]

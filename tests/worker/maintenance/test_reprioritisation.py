@@ -30,7 +30,9 @@ def another_process(client, **environment):
 
 
 def test_a_persons_change_moves_cases_both_ways_without_the_network(client, two_bccs):
-    moves = change_settings(client, high_risk_sites="scalp", soon_days="10")
+    moves = change_settings(
+        client, high_risk_sites="scalp", not_high_risk_sites="nose", soon_days="10"
+    )
     assert set(moves) == {("nose", "urgent", "soon"), ("scalp", "soon", "urgent")}
     assert reprioritise_open_cases(client.service) == []
     assert client.case("nose")["history"][-1]["detail"] == {"from": "urgent", "to": "soon"}
@@ -52,7 +54,7 @@ def test_changed_settings_do_not_undo_what_an_earlier_model_suspected(client):
     give_role(client, "new")
     queue(client)
     assess(client, A=findings(bcc=0.9))
-    assert change_settings(client, high_risk_sites="ear") == []
+    assert change_settings(client, not_high_risk_sites="nose") == []
     assert client.case("A")["reason"] == "melanoma is suspected (80%)"
 
 

@@ -1,0 +1,62 @@
+"""Finding the image file that a table's cell names."""
+
+import os
+import re
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+
+from triage.vocabulary import fold
+
+IMAGE_SUFFIXES = (
+    *(".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".heic", ".heif", ".avif"),
+    *(".jxl", ".dcm", ".pdf"),
+)
+# Only such a folder is searched. In "last week", IMG_0001.jpg would be another patient's.
+_IMAGE_FOLDER = re.compile(
+    r"(ham10000_|isic_)?(images?|imgs?|photos?|fotos?|imagenes|imagens|immagini|bilder)(_part_\d+)?"
+    r"|isic_\d{4}_\w+_input"
+)
+_FEWEST_DIGITS = 4
+
+
+def has_an_image_suffix(name: str) -> bool:
+    return name.lower().endswith(IMAGE_SUFFIXES)
+
+
+class ImageFiles:
+    """The images beside a table, and in folders beside it with names such as `images`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def path_of(self, cell: str) -> Path:
+        """A bare name may lack its extension or differ in case, if only one image fits it."""
+        name = cell.replace("\\", "/")
+        as_written = self._folder / name
+        if os.path.isfile(as_written):
+            return as_written
+        fitting = self._by_name.get(name.lower(), [])
+        # Archives often hold two copies of a folder.
+        distinct = {(path.name, path.stat().st_size) for path in fitting}
+        return fitting[0] if len(distinct) == 1 else as_written
+
+    def is_named_by(self, cell: str) -> bool:
+        """Whether the cell is the name of an image, be it there or not."""
+        # A small number, such as an age, is an image's name only by chance.
+        if cell.isdigit() and len(cell) < _FEWEST_DIGITS:
+            return False
+        return has_an_image_suffix(cell) or cell.lower() in self._by_name
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        """By name in lower case, with the extension and without."""
+        found = defaultdict(list)
+        for parent, folders, names in os.walk(self._folder):
+            folders[:] = sorted(each for each in folders if _IMAGE_FOLDER.fullmatch(fold(each)))
+            for name in filter(has_an_image_suffix, names):
+                path = Path(parent, name)
+                if path.is_file():
+                    found[name.lower()].append(path)
+                    found[path.stem.lower()].append(path)
+        return dict(found)
