@@ -25,7 +25,8 @@ def test_a_pass_goes_by_pages_open_cases_first_and_repeats_nothing(client, monke
     client.service.database.write(partial(reprocessing.start, selection=Selection()))
     pages = []
     while client.service.database.write(reprocessing.queue_next_page):
-        if leased := lease_jobs(client):
+        leased = lease_jobs(client)
+        if leased:
             pages.append("".join(sorted(ids(leased))))
             record(client, leased, dict.fromkeys("ABCDEFG", findings()))
     assert pages == ["BC", "DE", "FG", "A"]

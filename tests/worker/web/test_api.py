@@ -113,7 +113,8 @@ def test_the_feed_does_not_skip_what_a_slow_transaction_commits_late(client, por
         written.set()
         may_commit.wait(20)
 
-    (thread := threading.Thread(target=client.service.database.write, args=(slowly,))).start()
+    thread = threading.Thread(target=client.service.database.write, args=(slowly,))
+    thread.start()
     written.wait(20)
     client.close_case("quick")
     first = portal.get("/api/feed").json()

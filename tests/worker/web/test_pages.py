@@ -140,7 +140,8 @@ def test_taking_a_case_over_does_not_hide_what_changed_meanwhile(client, three, 
 
 
 def test_a_decision_sent_after_the_session_ended_says_that_it_was_not_saved(three, visitor):
-    answer = (stranger := visitor()).send_form("/cases/A/decision", revision=1, action="biopsy")
+    stranger = visitor()
+    answer = stranger.send_form("/cases/A/decision", revision=1, action="biopsy")
     assert answer.headers["location"] == "/login?next=%2Fcases%2FA"
     assert "not saved" in stranger.get(answer.headers["location"]).text
 
