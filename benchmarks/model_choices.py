@@ -1,7 +1,6 @@
-"""Comparisons behind the recipe, on val: python -m benchmarks.model_choices LESIONS [PART...]"""
+"""Comparisons behind the recipe, on val: python -m benchmarks.model_choices PART FOLDER..."""
 
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -16,30 +15,21 @@ from benchmarks.harness import heading, row, seconds
 from triage.bundle import read_bundle
 from triage.colour import cooccurrence
 from triage.colour.quantisation import centres_of, paint, quantise
-from triage.evaluation.placements import place
+from triage.evaluation.placements import labelled_cases, priority_of
 from triage.evaluation.results import by_labeller, risk_results
 from triage.evaluation.samples import pattern_samples
 from triage.inference.runner import load_runner
 from triage.inference.torch_runner import TorchRunner, load_network
 from triage.networks.devices import choose_device
-from triage.training.calibration import UNCALIBRATED
-from triage.training.dataset import Split, in_split, read_labelled_folder
+from triage.patterns import Pattern
+from triage.training.dataset import Split, in_split, read_labelled_folders
 from triage.training.pixels import read_pixels
-from triage.training.predictions import arrivals, by_case, score_images
-from triage.training.recipe import Recipe, Round
-from triage.training.trainer import fit_network
+from triage.training.predictions import Scorer, arrivals, by_case
 
-BACKBONES = {
-    "tf_efficientnetv2_b0.in1k": 8e-4,
-    "efficientnet_b0.ra_in1k": 8e-4,
-    "convnext_tiny.fb_in22k_ft_in1k": 1e-4,
-}
+MELANOMA_SOURCES = ("ham10000", "milk10k", "isic2020", "isic_archive", "imperial_acral")
 COLUMNS = [
-    *(
-        ("dermoscopy", source, risk)
-        for risk in ("bcc", "melanoma")
-        for source in ("ham10000", "milk10k")
-    ),
+    *(("dermoscopy", source, "melanoma") for source in MELANOMA_SOURCES),
+    *(("dermoscopy", source, "bcc") for source in ("ham10000", "milk10k")),
     *(("photograph", source, "malignant") for source in ("milk10k", "pad_ufes_20")),
 ]
 BUNDLE = read_bundle()
@@ -50,9 +40,11 @@ def _heading(title):
     heading(title, "Patterns", *(f"{risk} {source}" for _, source, risk in COLUMNS), "ms an image")
 
 
-def _report(name, run, images, side, calibration=BUNDLE.description.calibration):
+def _report(name, run, images, side):
+    calibration = BUNDLE.description.calibration
+    scorer = Scorer(run, calibration.labels, side)
     scored = []
-    taken = seconds(lambda: scored.extend(score_images(run, images, side)))
+    taken = seconds(lambda: scored.extend(scorer.score(images)))
     patterns = pattern_samples(by_labeller(scored)["model"], calibration).values()
     risks = {form: risk_results(cases, calibration) for form, cases in arrivals(scored).items()}
     aucs = [np.mean([roc_auc_score(sample.truth, sample.score) for sample in patterns])]
@@ -61,25 +53,13 @@ def _report(name, run, images, side, calibration=BUNDLE.description.calibration)
     return scored
 
 
-def backbones(training, validation):
-    """One epoch on a third of the images at 160 pixels: which learns most from the same data."""
-    _heading("Backbone")
-    for name, rate in BACKBONES.items():
-        recipe = Recipe(
-            backbone=name, side=160, rounds=[Round(epochs=1, learning_rate=rate, frozen=())]
-        )
-        with tempfile.TemporaryDirectory() as work:
-            network = fit_network(training[::3], recipe, DEVICE, Path(work))
-        _report(name, TorchRunner(network), validation, 160, UNCALIBRATED)
-
-
-def sizes(_, validation):
+def sizes(validation):
     _heading("The shipped weights at")
     for side in (192, 256, 320):
         _report(side, TorchRunner(load_network(BUNDLE, DEVICE)), validation, side)
 
 
-def precision(_, validation):
+def precision(validation):
     _heading("Arithmetic")
     side, calibration = BUNDLE.description.side, BUNDLE.description.calibration
     runners = {
@@ -88,8 +68,8 @@ def precision(_, validation):
     }
     exact, fast = (
         [
-            (case[0].label.diagnosis, place(case, calibration)[1].priority)
-            for case in by_case(scored)
+            (case.diagnosis, priority_of(case))
+            for case in labelled_cases(by_case(scored), calibration)
         ]
         for scored in (_report(n, r, validation, side) for n, r in runners.items())
     )
@@ -100,7 +80,7 @@ def precision(_, validation):
         print(f"Cancers in routine, {name}:", *missed)
 
 
-def branches(_, validation):
+def branches(validation):
     """Whether the paper's two other inputs add to our network's outputs, by linear heads."""
     run, palette = load_runner(BUNDLE), BUNDLE.description.palette
     # On the images that the network was trained on, it would look as if nothing could add.
@@ -126,7 +106,7 @@ def branches(_, validation):
         features[name] = np.array(work())
         costs[name] = time.perf_counter() - started
     targets = np.array(
-        [[*i.patterns, i.diagnosis == "bcc", i.diagnosis == "melanoma"] for i in images]
+        [[*i.shows(Pattern), i.diagnosis == "bcc", i.diagnosis == "melanoma"] for i in images]
     )
     groups = np.array([image.group_id for image in images])
     heading("Inputs, five-fold within val", "Patterns", "BCC", "Melanoma", "Added ms an image")
@@ -151,8 +131,6 @@ def branches(_, validation):
 
 
 if __name__ == "__main__":
-    labelled = read_labelled_folder(Path(sys.argv[1]))
-    parts = {part.__name__: part for part in (backbones, sizes, precision, branches)}
-    for name in sys.argv[2:] or parts:
-        parts[name](in_split(labelled, Split.TRAIN), in_split(labelled, Split.VAL))
-        print()
+    parts = {part.__name__: part for part in (sizes, precision, branches)}
+    name, *folders = sys.argv[1:]
+    parts[name](in_split(read_labelled_folders(list(map(Path, folders))), Split.VAL))

@@ -4,38 +4,38 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-from PIL import Image
-
-from triage.arrays import Flags, Pixels
+from triage.arrays import Pixels
 from triage.bundle import Bundle
-from triage.colour.quantisation import main_colours
 from triage.context import Context
+from triage.diagnoses import Risk
 from triage.errors import DeviceError, UnreadableImageError, cause_of
-from triage.features.photograph import NAMES, photograph_features
-from triage.findings import Findings, ImageFindings
-from triage.images.decoding import Picture, decode, decode_mask
-from triage.images.evidence import evidence_map
-from triage.images.quality import UNREADABLE_ADVICE, Flaw, flaw_in, refusal
-from triage.images.segmentation import lesion_mask, outline_of
-from triage.inference.runner import ImageLogits, load_runner
+from triage.findings import WHOLE, Findings, ImageFindings
+from triage.fusion import fuse
+from triage.images.decoding import decode_mask
+from triage.images.originals import Original, read_original
+from triage.images.quality import NOT_SKIN, UNREADABLE_ADVICE, Flaw, flaw_in
+from triage.inference.image_findings import left_out, read_image, refusal
+from triage.inference.lesion_description import Lesion, described, risk_maps
+from triage.inference.logits import ImageLogits
+from triage.inference.runner import load_runner
+from triage.inference.views import Examination, examine
 from triage.modality import Modality
-from triage.patterns import Pattern
 
 _ONLY_DERMOSCOPY = Flaw(
     "this model reads only images marked dermoscopic", "Send dermoscopy, marked as such."
 )
-_SIDE_FOR_COLOURS = 64
+
+_ONLY_AN_OVERVIEW = Flaw("it is an overview, and there is no usable close-up", NOT_SKIN.advice)
 
 
 @dataclass(frozen=True)
 class PreparedImage:
-    """Either a picture at the network's size, or the flaw that leaves it out."""
+    """A decoded image, or the flaw that leaves it out. An overview has neither."""
 
     modality: Modality | None
-    picture: Picture | None = None
+    original: Original | None = None
     flaw: Flaw | None = None
-    mask: Flags | None = None
+    supplied_lesion: Lesion | None = None
 
 
 class Assessor:
@@ -49,83 +49,93 @@ class Assessor:
         self, data: bytes, modality: Modality | None = None, mask: bytes | None = None
     ) -> PreparedImage:
         """Decodes one file. With no `modality`, or no usable `mask`, the network finds its own."""
-        if modality == Modality.OVERVIEW:
-            return PreparedImage(Modality.OVERVIEW)
+        modality = Modality(modality) if modality else None
+        if modality is Modality.OVERVIEW:
+            return PreparedImage(modality)
         if not self.bundle.description.reads(modality):
             return PreparedImage(modality, flaw=_ONLY_DERMOSCOPY)
         try:
-            picture = decode(data, self.bundle.description.side)
+            original = read_original(data, self.bundle.description.side)
         except UnreadableImageError as error:
             return PreparedImage(modality, flaw=Flaw(str(error), UNREADABLE_ADVICE))
-        if flaw := flaw_in(picture):
-            return PreparedImage(modality, flaw=flaw)
         if mask is not None:
             with suppress(UnreadableImageError):
-                return PreparedImage(modality, picture, mask=decode_mask(mask, picture))
-        return PreparedImage(modality, picture)
+                lesion = Lesion(decode_mask(mask, original.whole), original.whole, WHOLE)
+                return PreparedImage(modality, original, supplied_lesion=lesion)
+        return PreparedImage(modality, original)
 
     def assess(
         self, cases: Sequence[Sequence[PreparedImage]], contexts: Sequence[Context] | None = None
     ) -> list[Findings]:
-        """Findings for each case, from one pass over all their images."""
-        rows = iter(self._logits([i.picture.pixels for case in cases for i in case if i.picture]))
-        return [
-            self.bundle.description.calibration.read_case(
-                [self._read(image, next(rows) if image.picture else None) for image in case],
-                context,
-            )
-            for case, context in zip(cases, contexts or [Context()] * len(cases), strict=True)
-        ]
+        """Findings for each case. All their images go through the network together."""
+        images = [image for case in cases for image in case]
+        originals = [image.original for image in images if image.original]
+        modalities = [image.modality for image in images if image.original]
+        labels = self.bundle.description.labels
+        examinations = iter(examine(self._run_network, labels, originals, modalities))
 
-    def _logits(self, images: Sequence[Pixels]) -> list[ImageLogits]:
+        findings = []
+        for case, context in zip(cases, contexts or [Context()] * len(cases), strict=True):
+            seen = [next(examinations) if image.original else None for image in case]
+            findings.append(self._read_case(case, seen, context))
+        return findings
+
+    def _run_network(self, images: Sequence[Pixels]) -> list[ImageLogits]:
         try:
             return self.run(images)
         # Every picture has the same shape by now, so none of them can be the cause.
         except Exception as error:
             raise DeviceError(f"the network could not run: {cause_of(error)}") from error
 
-    def _read(self, image: PreparedImage, logits: ImageLogits | None) -> ImageFindings:
-        calibration = self.bundle.description.calibration
-        flaw = image.flaw
-        if logits:
-            flaw = refusal(flaw, logits.strangeness, calibration.strangeness_limit)
-        if flaw:
-            return ImageFindings(modality=image.modality, problem=flaw.cause, advice=flaw.advice)
-        if not (image.picture and logits):
-            return ImageFindings(modality=image.modality)
-        modality = Modality(image.modality or logits.likeliest_modality)
-        findings = calibration.read_image(logits.diagnoses, logits.patterns, modality)
-        more = self._describe_lesion(image.picture, image.mask, logits, modality)
-        more["modality_inferred"] = image.modality is None
-        if seen := findings.patterns:
-            more["evidence"] = {
-                pattern: evidence_map(cells)
-                for pattern, cells in zip(Pattern, logits.pattern_maps, strict=True)
-                if cells.size and seen[pattern] >= calibration.pattern_thresholds[pattern]
-            }
-        return findings.model_copy(update=more)
+    def _read_case(
+        self, case: Sequence[PreparedImage], seen: Sequence[Examination | None], context: Context
+    ) -> Findings:
+        images = _with_overviews(list(map(self._read_image, case, seen)))
+        findings = fuse(images, context, self.bundle.description.calibration)
+        for index, examination in enumerate(seen):
+            if examination and images[index].diagnoses and images[index].patterns is None:
+                images[index] = self._with_risk_maps(images[index], examination, findings)
+        return findings.model_copy(update={"images": tuple(images)})
 
-    def _describe_lesion(
-        self, picture: Picture, mask: Flags | None, logits: ImageLogits, modality: Modality
-    ) -> dict[str, object]:
-        """Dermoscopy's colours, or a photograph's outline and measurements."""
-        model, supplied = self.bundle.description, mask is not None
-        if not (supplied or logits.outline.size):
-            return {}
-        if modality is Modality.DERMOSCOPIC:
-            size, nearest = (_SIDE_FOR_COLOURS,) * 2, Image.Resampling.NEAREST
-            if mask is None:
-                mask = lesion_mask(logits.outline, size)
-            pixels, inside = (
-                np.asarray(Image.fromarray(each).resize(size, nearest))
-                for each in (picture.pixels, mask)
-            )
-            colours = main_colours(pixels[inside], model.palette)
-            return {"colours": colours, "outline_supplied": supplied}
-        if mask is None:
-            mask = lesion_mask(logits.outline, picture.proportions)
-        found: dict[str, object] = {"outline": outline_of(mask), "outline_supplied": supplied}
-        if model.svm:
-            features = photograph_features(picture.unsqueezed(), mask)
-            found["measurements"] = model.svm.read(dict(zip(NAMES, features, strict=True)))
-        return found
+    def _read_image(self, image: PreparedImage, seen: Examination | None) -> ImageFindings:
+        if image.flaw:
+            return left_out(image.flaw, image.modality)
+        if seen is None:
+            return ImageFindings(modality=image.modality)
+        model = self.bundle.description
+        flaw = flaw_in(seen.field.picture)
+        cause = refusal(flaw, seen.field.logits, model.calibration)
+        if cause:
+            return left_out(cause, image.modality)
+        findings = read_image(seen.logits, flaw, seen.modality, model.calibration)
+        findings = findings.model_copy(update={"modality_inferred": image.modality is None})
+        return described(findings, seen, image.supplied_lesion, model)
+
+    def _with_risk_maps(
+        self, photograph: ImageFindings, seen: Examination, case: Findings
+    ) -> ImageFindings:
+        """A map for each risk that can have set the priority, in the case or in its photographs."""
+        scores = [*(case.risk or {}).items(), *(case.risk_alone(Modality.CLINICAL) or {}).items()]
+        risks = [
+            risk
+            for risk, score in scores
+            if score.reached or (risk is Risk.MELANOMA and score.near)
+        ]
+        cancers = [risk for risk in risks if risk is not Risk.MALIGNANT]
+        calibration = self.bundle.description.calibration
+        evidence = risk_maps(cancers or risks, seen.closest.logits, calibration)
+        return photograph.model_copy(update={"evidence": evidence})
+
+
+def _with_overviews(images: list[ImageFindings]) -> list[ImageFindings]:
+    """Beside a usable close-up, a photograph that is none shows the reader where the lesion is."""
+    if not any(image.diagnoses for image in images):
+        no_close_up = left_out(_ONLY_AN_OVERVIEW, Modality.OVERVIEW)
+        return [no_close_up if image.modality is Modality.OVERVIEW else image for image in images]
+    overview = ImageFindings(modality=Modality.OVERVIEW, modality_inferred=True)
+    return [
+        overview
+        if image.problem == NOT_SKIN.cause and image.modality is not Modality.DERMOSCOPIC
+        else image
+        for image in images
+    ]

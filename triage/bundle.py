@@ -4,14 +4,15 @@ import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, JsonValue, ValidationError
+from pydantic import Field, JsonValue, ValidationError, model_validator
 
 from triage.calibration import Calibration
 from triage.colour.palette import Palette
 from triage.errors import BundleError
 from triage.features.svm import Svm
+from triage.labels import FORMAT_1_LABELS, Labels
 from triage.modality import Modality
 from triage.networks.paper_configurations import Configuration
 from triage.records import Record
@@ -28,7 +29,7 @@ MIN_VALIDATION_AUC = 0.7
 class Description(Record):
     """The contents of `bundle.json`."""
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     backbone: Annotated[str, Field(pattern=r"^[\w.]+$")]
     """A plain timm name. A hub address would need the network to load."""
     paper_configuration: Configuration | None = None
@@ -42,6 +43,20 @@ class Description(Record):
     validation_auc: float
     """Malignant against benign on `val`: the proof that the weights have learned something."""
     provenance: dict[str, JsonValue]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, fields: Any) -> Any:
+        """Format 1 left its labels unsaid. The stored file, and so the version, stay the same."""
+        is_format_1 = isinstance(fields, dict) and fields.get("format") == 1
+        if not (is_format_1 and isinstance(fields.get("calibration"), dict)):
+            return fields
+        calibration = {current_name(name): value for name, value in fields["calibration"].items()}
+        return fields | {"format": 2, "calibration": calibration | {"labels": FORMAT_1_LABELS}}
+
+    @property
+    def labels(self) -> Labels:
+        return self.calibration.labels
 
     def reads(self, modality: Modality | None) -> bool:
         """The paper's networks have seen only dermoscopy, and cannot tell it from a photograph."""
@@ -83,6 +98,11 @@ def write_bundle(folder: Path, description: Description, weights: bytes) -> Bund
     (folder / WEIGHTS).write_bytes(weights)
     (folder / DESCRIPTION).write_text(description.model_dump_json(indent=2) + "\n", "utf-8")
     return read_bundle(folder)
+
+
+def current_name(stored: str) -> str:
+    """Today's name for a weight, an output or a limit that format 1 called otherwise."""
+    return stored.replace("strangeness", "not_skin")
 
 
 def _require_trained(description: Description) -> None:

@@ -1,26 +1,23 @@
-"""From the network's logits to probabilities, and from a case's images and context to the case."""
+"""The numbers that turn a network's logits into probabilities, and the thresholds on those."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
-from pydantic import NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from scipy.special import expit, softmax
 
 from triage.arrays import Floats
-from triage.context import Context
 from triage.context_effects import ContextEffects
 from triage.diagnoses import Diagnosis, Risk
-from triage.findings import Findings, ImageFindings, Probability, Score
-from triage.modality import CLOSE_UPS, Modality
+from triage.findings import Probability
+from triage.labels import Labels
+from triage.modality import Modality
 from triage.patterns import Pattern
 from triage.records import Record
-
-_Name = TypeVar("_Name", Risk, Pattern, Diagnosis)
-
-_DIAGNOSES_IN_RISK = np.array([[d in risk.diagnoses for risk in Risk] for d in Diagnosis], float)
-_MELANOMA = list(Diagnosis).index(Diagnosis.MELANOMA)
-_SMALLEST = 1e-6
+from triage.signs import Sign
 
 
 class Form(StrEnum):
@@ -32,14 +29,17 @@ class Form(StrEnum):
 
 
 class Scaling(Record):
-    """logit * slope + offset"""
+    """logit * slope + offset, with an offset for each output."""
 
     slope: PositiveFloat
     offset: tuple[float, ...]
 
+    def apply(self, logits: Floats) -> Floats:
+        return np.asarray(logits.astype(float) * self.slope + np.array(self.offset))
+
 
 class Fusion(Record):
-    """A case's logits: a weighted sum of its sources' log-probabilities, and an offset."""
+    """The weights of a case's three sources of evidence, and an offset for each diagnosis."""
 
     dermoscopy: NonNegativeFloat
     photograph: NonNegativeFloat
@@ -48,121 +48,80 @@ class Fusion(Record):
 
 
 class Calibration(Record):
-    """Everything that turns the network's outputs into findings."""
+    """Every array in it is in the order of `labels`."""
 
+    labels: Labels
     diagnosis_scaling: dict[Modality, Scaling]
     pattern_scaling: Scaling
+    sign_scaling: Scaling = Scaling(slope=1, offset=())
+    sign_weight: NonNegativeFloat = 0
+    """What each sign of melanoma that is surely there adds to melanoma's logit."""
     context_effects: ContextEffects
     fusion: dict[Form, Fusion]
     pattern_thresholds: dict[Pattern, Probability]
+    sign_thresholds: dict[Sign, Probability] = Field(default_factory=dict)
     risk_thresholds: dict[Form, dict[Risk, Probability]]
-    strangeness_limit: float
-    """A picture beyond it is not taken for skin."""
+    near_melanoma_thresholds: dict[Form, Probability] = Field(default_factory=dict)
+    """From here up to melanoma's own threshold, a case is kept out of `routine`."""
+    not_skin_limit: float
+    """A picture whose not-skin logit is past this is refused."""
+    doubtful_skin_limit: float | None = None
+    """Past this, the same logit makes a picture unfamiliar."""
+    unfamiliar_limit: float | None = None
+    """So does an out-of-distribution score past this."""
+    usual_scores: dict[Modality, tuple[float, ...]] = Field(default_factory=dict)
+    """Evenly spaced quantiles of the calibration images' out-of-distribution scores."""
+    usual_risks: dict[Form, tuple[float, ...]] = Field(default_factory=dict)
+    """The same, of the calibration cases' risks of any cancer."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        offsets = [len(scaling.offset) for scaling in self.diagnosis_scaling.values()]
-        offsets += [len(fusion.offset) for fusion in self.fusion.values()]
-        if (
-            offsets != [len(Diagnosis)] * (len(CLOSE_UPS) + len(Form))
-            or len(self.pattern_scaling.offset) != len(Pattern)
-            or len(self.pattern_thresholds) != len(Pattern)
-            or [len(each) for each in self.risk_thresholds.values()] != [len(Risk)] * len(Form)
-        ):
-            raise ValueError("a modality, diagnosis, pattern or risk is left out")
+        labels = self.labels
+        by_diagnosis = [scaling.offset for scaling in self.diagnosis_scaling.values()]
+        by_diagnosis += [fusion.offset for fusion in self.fusion.values()]
+        by_diagnosis += self.context_effects.slopes
+        checks = {
+            "diagnosis": all(len(row) == len(labels.diagnoses) for row in by_diagnosis),
+            "modality": set(self.diagnosis_scaling) == set(labels.modalities),
+            "pattern": set(self.pattern_thresholds) == set(labels.patterns)
+            and len(self.pattern_scaling.offset) == len(labels.patterns),
+            "sign": set(self.sign_thresholds) == set(labels.signs)
+            and len(self.sign_scaling.offset) == len(labels.signs),
+            "form": set(self.fusion) == set(self.risk_thresholds) == set(Form),
+            "risk": all(set(each) == set(labels.risks) for each in self.risk_thresholds.values()),
+        }
+        for name, complete in checks.items():
+            if not complete:
+                raise ValueError(f"a {name} is left out")
         return self
 
-    def read_image(self, diagnoses: Floats, patterns: Floats, modality: Modality) -> ImageFindings:
-        """One image's logits, of shapes (12,) and (7,)."""
-        likely = _softmax(_scale(diagnoses, self.diagnosis_scaling[modality]))
-        seen = None
-        if modality is Modality.DERMOSCOPIC:
-            seen = _by_name(Pattern, self.pattern_probability(patterns))
-        return ImageFindings(
-            modality=modality, diagnoses=_by_name(Diagnosis, likely), patterns=seen
-        )
+    def pattern_probabilities(self, logits: Floats) -> Floats:
+        """The last axis is the patterns."""
+        return np.asarray(expit(self.pattern_scaling.apply(logits)))
 
-    def pattern_probability(self, logits: Floats) -> Floats:
-        """The last axis is the seven patterns."""
-        return np.asarray((1 + np.tanh(_scale(logits, self.pattern_scaling) / 2)) / 2)
+    def sign_probabilities(self, logits: Floats) -> Floats:
+        """The last axis is the signs."""
+        return np.asarray(expit(self.sign_scaling.apply(logits)))
 
-    def read_case(self, images: Sequence[ImageFindings], context: Context) -> Findings:
-        """Each risk is that of the most worrying views, so that good ones cannot dilute it."""
-        if form_of(images) is None:
-            return Findings(images=tuple(images), risk=None, patterns=None)
-        kinds = {image.modality for image in images if image.diagnoses}
-        dermoscopy = [image for image in images if image.modality is Modality.DERMOSCOPIC]
-        diagnoses, risk = self._fuse(images, context)
-        seen = [image.patterns for image in images if image.patterns]
-        patterns = {p: max(each[p] for each in seen) for p in Pattern if seen}
-        return Findings(
-            images=tuple(images),
-            risk=risk,
-            patterns=_scores(patterns, self.pattern_thresholds) or None,
-            diagnoses=diagnoses,
-            risk_without_context=self._fuse(images, Context())[1],
-            risk_without_photographs=self._fuse(dermoscopy, context)[1] if len(kinds) > 1 else None,
-            risk_by_modality={
-                kind: self._fuse([i for i in images if i.modality is kind], Context())[1]
-                for kind in CLOSE_UPS
-                if kind in kinds
-            },
-        )
+    def with_signs(self, diagnoses: Floats, signs: Floats | None, modality: Modality) -> Floats:
+        """One image's diagnosis logits, with melanoma's raised by the signs that dermoscopy shows.
 
-    def _fuse(
-        self, images: Sequence[ImageFindings], context: Context
-    ) -> tuple[dict[Diagnosis, float], dict[Risk, Score]]:
-        form = form_of(images)
-        assert form
-        fusion = self.fusion[form]
-        dermoscopy, photograph = (log_probabilities(images, modality) for modality in CLOSE_UPS)
-        pairings = fusion.dermoscopy * dermoscopy[:, None] + fusion.photograph * photograph
-        effects = fusion.context * self.context_effects.of(context)
-        unaided, aided = _softmax(np.array([pairings, pairings + effects]) + fusion.offset)
-        likely = _melanoma_kept(aided, unaided)
-        risk = _by_name(Risk, (likely @ _DIAGNOSES_IN_RISK).max((0, 1)))
-        return _by_name(Diagnosis, likely.max((0, 1))), _scores(risk, self.risk_thresholds[form])
+        Signs carry over to a new clinic better than the diagnosis itself does.
+        """
+        if signs is None or modality is not Modality.DERMOSCOPIC:
+            return diagnoses
+        of_melanoma = [Risk.MELANOMA in sign.risks for sign in self.labels.signs]
+        expected_signs = self.sign_probabilities(signs)[of_melanoma].sum()
+        raised = diagnoses.astype(float)
+        raised[self.labels.diagnoses.index(Diagnosis.MELANOMA)] += self.sign_weight * expected_signs
+        return raised
+
+    def diagnosis_probabilities(self, logits: Floats, modality: Modality) -> Floats:
+        return np.asarray(softmax(self.diagnosis_scaling[modality].apply(logits)))
 
 
-def form_of(images: Iterable[ImageFindings]) -> Form | None:
-    kinds = {image.modality for image in images if image.diagnoses}
-    if len(kinds) != 1:
-        return Form.BOTH if kinds else None
-    return Form.DERMOSCOPY if Modality.DERMOSCOPIC in kinds else Form.PHOTOGRAPH
-
-
-def log_probabilities(images: Iterable[ImageFindings], modality: Modality) -> Floats:
-    """(images of that kind, 12). With none, one row that favours no diagnosis."""
-    found = [i.diagnoses for i in images if i.diagnoses and i.modality is modality]
-    rows = [[each[diagnosis] for diagnosis in Diagnosis] for each in found]
-    return np.asarray(np.log(np.maximum(rows or np.ones((1, len(Diagnosis))), _SMALLEST)))
-
-
-def _melanoma_kept(aided: Floats, unaided: Floats) -> Floats:
-    """Context never lowers melanoma's share: it is rare at 25, and no less urgent for that."""
-    melanoma = np.maximum(aided, unaided)[..., _MELANOMA, None]
-    others = np.delete(aided, _MELANOMA, -1)
-    others *= (1 - melanoma) / others.sum(-1, keepdims=True)
-    return np.insert(others, [_MELANOMA], melanoma, -1)
-
-
-def _scale(logits: Floats, scaling: Scaling) -> Floats:
-    return np.asarray(logits.astype(float) * scaling.slope + np.array(scaling.offset))
-
-
-def _softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(-1, keepdims=True))
-    return np.asarray(odds / odds.sum(-1, keepdims=True))
-
-
-def _by_name(names: type[_Name], values: Floats) -> dict[_Name, float]:
-    return dict(zip(names, values.round(6).tolist(), strict=True))
-
-
-def _scores(
-    probabilities: Mapping[_Name, float], thresholds: Mapping[_Name, float]
-) -> dict[_Name, Score]:
-    return {
-        name: Score(probability=probability, threshold=thresholds[name])
-        for name, probability in probabilities.items()
-    }
+def rank_among(value: float | None, quantiles: Sequence[float] | None) -> float | None:
+    """The share of a distribution that lies below `value`, if both are known."""
+    if value is None or not quantiles:
+        return None
+    return round(bisect_left(quantiles, value) / len(quantiles), 3)

@@ -4,8 +4,6 @@ from enum import StrEnum
 
 
 class Diagnosis(StrEnum):
-    """In the order of the network's outputs."""
-
     BCC = "bcc"
     MELANOMA = "melanoma"
     SCC = "scc"
@@ -30,6 +28,17 @@ class Diagnosis(StrEnum):
         if self in (Diagnosis.INFLAMMATORY, Diagnosis.VASCULAR):
             return f"{self} lesion"
         return Risk(self).label if self.malignant else self.replace("_", " ")
+
+
+class BroadDiagnosis(StrEnum):
+    """All that a labelled folder may know of a lesion."""
+
+    BENIGN = "benign"
+    MALIGNANT = "malignant"
+
+    @property
+    def malignant(self) -> bool:
+        return self is BroadDiagnosis.MALIGNANT
 
 
 class Risk(StrEnum):

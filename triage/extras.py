@@ -10,7 +10,7 @@ Extra = Literal["gpu", "train", "s3"]
 _GPU_MODULES = ("torch", "torchvision", "timm")
 _MODULES: dict[Extra, tuple[str, ...]] = {
     "gpu": _GPU_MODULES,
-    "train": (*_GPU_MODULES, "colour", "matplotlib", "onnxscript", "sklearn"),
+    "train": (*_GPU_MODULES, "colour", "matplotlib", "onnxscript", "skimage", "sklearn"),
     "s3": ("s3fs",),
 }
 

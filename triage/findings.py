@@ -52,6 +52,10 @@ class Box(NamedTuple):
         """From shares of this box to shares of the whole image."""
         return self.left + x * self.width, self.top + y * self.height
 
+    def part(self, inner: "Box") -> "Box":
+        """Where `inner`, given in shares of this box, lies in the whole image."""
+        return Box(*self.locate(inner.left, inner.top), *self.locate(inner.right, inner.bottom))
+
 
 WHOLE = Box()
 

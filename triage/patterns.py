@@ -5,8 +5,6 @@ from enum import StrEnum
 
 
 class Pattern(StrEnum):
-    """In the order of the network's outputs."""
-
     PIGMENT_NETWORK = "pigment_network"
     ULCERATION = "ulceration"
     OVOID_NESTS = "ovoid_nests"

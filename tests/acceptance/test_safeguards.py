@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from triage.context import Context, read_sex
 from triage.diagnoses import Risk
+from triage.fusion import fuse
 from triage.modality import CLOSE_UPS, Modality
 from triage.priority import Policy, Priority, prioritise
 
@@ -25,13 +26,13 @@ def faults_of(both, context, calibration):
         return prioritise(findings, told, Policy()).priority
 
     def sent_alone(*kinds):
-        return calibration.read_case([i for i in both.images if i.modality in kinds], Context())
+        return fuse([i for i in both.images if i.modality in kinds], Context(), calibration)
 
     got = priority(both, context)
     dermoscopy, photograph = (sent_alone(kind) for kind in CLOSE_UPS)
     if dermoscopy.risk and priority(dermoscopy, Context()).outranks(got):
         yield "lower than its dermoscopy alone"
-    with_context = calibration.read_case(dermoscopy.images, context)
+    with_context = fuse(dermoscopy.images, context, calibration)
     if dermoscopy.risk and priority(with_context, context).outranks(got):
         yield "lowered by its photograph"
     if priority(sent_alone(*CLOSE_UPS), Context()).outranks(got):

@@ -4,10 +4,17 @@ import shutil
 import pytest
 import torch
 
+from tests.builders import jpeg
 from triage.assessor import Assessor
 from triage.bundle import DESCRIPTION, SHIPPED, WEIGHTS, read_bundle
+from triage.context import Context
+from triage.diagnoses import Risk
 from triage.errors import BundleError
-from triage.inference.torch_runner import load_network
+from triage.findings import Findings
+from triage.inference.torch_runner import TorchRunner, load_network
+from triage.priority import prioritise
+from triage.sites import Sites
+from triage.training.pipeline import recalibrate
 
 
 @pytest.fixture
@@ -66,3 +73,46 @@ def test_weights_of_another_backbone_do_not_load_into_torch(folder):
     edit(folder, backbone="resnet18")
     with pytest.raises(BundleError, match="do not fit"):
         load_network(read_bundle(folder), torch.device("cpu"))
+
+
+def test_a_format_1_bundle_serves_on_both_runtimes_and_can_be_calibrated(
+    format_1_bundle, labelled_folder, tmp_path
+):
+    assessor = Assessor(format_1_bundle, "cpu")
+    image = assessor.prepare(jpeg("bcc"), "dermoscopic")
+    (found,) = assessor.assess([[image]])
+    assert found.differential[0].diagnosis == "bcc"
+    assert found.signs is None
+
+    in_torch = TorchRunner(load_network(format_1_bundle, torch.device("cpu")), float32=True)
+    (exact,), (fast,) = (run([image.original.whole.pixels]) for run in (in_torch, assessor.run))
+    assert exact.diagnoses == pytest.approx(fast.diagnoses, abs=0.01)
+    assert exact.not_skin == pytest.approx(fast.not_skin, abs=0.01)
+
+    again = recalibrate(format_1_bundle, [labelled_folder], tmp_path / "again")
+    assert Assessor(again, "cpu").assess([[image]])[0].differential[0].diagnosis == "bcc"
+
+
+def test_outputs_are_named_by_the_bundle_and_not_by_the_order_of_the_code(assessor, folder):
+    calibration = json.loads((folder / DESCRIPTION).read_text())["calibration"]
+    names = calibration["labels"]["diagnoses"]
+    bcc, scc = names.index("bcc"), names.index("scc")
+    names[bcc], names[scc] = names[scc], names[bcc]
+    calibration["labels"]["patterns"].reverse()
+    edit(folder, calibration=calibration)
+    relabelled = Assessor(read_bundle(folder), "cpu")
+    case = [assessor.prepare(jpeg("bcc"), "dermoscopic")]
+    (plain,), (swapped,) = assessor.assess([case]), relabelled.assess([case])
+    assert swapped.risk["scc"].probability == plain.risk["bcc"].probability
+    assert swapped.images[0].patterns["spoke_wheel"] == plain.images[0].patterns["ulceration"]
+
+
+def test_stored_findings_that_lack_a_later_pattern_or_diagnosis_still_read(assessor):
+    (found,) = assessor.assess([[assessor.prepare(jpeg("bcc"), "dermoscopic")]])
+    stored = found.model_dump(mode="json")
+    del stored["patterns"]["spoke_wheel"], stored["images"][0]["diagnoses"]["other_malignant"]
+    del stored["risk"]["other_malignant"]
+    older = Findings.model_validate(stored)
+    assert older.bcc_rule
+    assert older.images[0].risk(Risk.MALIGNANT) > 0.5
+    assert prioritise(older, Context(), Sites()).priority != "routine"

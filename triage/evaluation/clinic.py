@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from triage.arrays import Floats
 from triage.context import Context
-from triage.diagnoses import Diagnosis
+from triage.diagnoses import BroadDiagnosis, Diagnosis
 from triage.errors import TriageError
 from triage.findings import Findings
 from triage.priority import Policy, Priority, Verdict, prioritise
@@ -38,7 +38,7 @@ _Integers = NDArray[np.int_]
 
 
 class LabelledCase(NamedTuple):
-    diagnosis: Diagnosis
+    diagnosis: Diagnosis | BroadDiagnosis
     source: str
     findings: Findings
     context: Context

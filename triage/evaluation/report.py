@@ -1,6 +1,5 @@
-"""Evaluating a bundle on a labelled folder, as `report.json` and `report.html`."""
+"""Evaluating a bundle on labelled folders, as `report.json` and `report.html`."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,19 +13,18 @@ from triage.colour.palette import Palette
 from triage.diagnoses import Risk
 from triage.evaluation import results
 from triage.evaluation.capacity import CapacityReport, capacity_report
-from triage.evaluation.clinic import Clinic, LabelledCase
+from triage.evaluation.clinic import Clinic
 from triage.evaluation.faithfulness import Faithfulness, faithfulness_results
 from triage.evaluation.measures import RESAMPLES, Performance
-from triage.evaluation.placements import Placements, place, placement_results
+from triage.evaluation.placements import Placements, labelled_cases, placement_results
 from triage.evaluation.plots import draw_plots
+from triage.evaluation.robustness import ChangeResult, change_results, stress_sample
 from triage.evaluation.screening import Screening, screening_results
-from triage.evaluation.shifts import ShiftResult, shift_results
-from triage.inference.runner import load_runner
-from triage.patterns import Pattern
 from triage.priority import Priority
-from triage.training.dataset import Split, in_split, read_labelled_folder
+from triage.training.dataset import Split, in_split, read_labelled_folders
 from triage.training.pixels import require_files
-from triage.training.predictions import ScoredImage, arrivals, by_case, score_images
+from triage.training.predictions import ScoredImage, arrivals, by_case, scorer_for
+from triage.training.publication import sources_seen
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,11 @@ class Report:
     split: str
     images: int
     lesions: int
+    unseen_sources: list[str]
+    """Those that the model was not trained on. They say most about a new clinic."""
     patterns: dict[str, results.PatternResults]
     """By who labelled them."""
+    signs: dict[str, results.SignResults]
     rule: dict[str, Performance]
     """By source."""
     risks: dict[Form, dict[str, dict[Risk, results.RiskResult]]]
@@ -48,58 +49,50 @@ class Report:
     capacity: CapacityReport
     screening: Screening
     subgroups: dict[str, dict[str, dict[Risk, Performance]]]
-    shifts: dict[str, ShiftResult]
-    faithfulness: dict[Pattern, Faithfulness]
+    shifts: dict[str, ChangeResult]
+    faithfulness: dict[str, Faithfulness]
     palette: Palette
 
 
 def evaluate(
     bundle: Bundle,
-    folder: Path,
+    folders: Sequence[Path],
     out: Path,
+    clinic: Clinic,
     split: Split | None = Split.TEST,
     stress: int = 0,
     device: str = "auto",
 ) -> Report:
-    """`stress` dermoscopic images, drawn at random, are also shifted and have evidence hidden."""
-    model, calibration = bundle.description, bundle.description.calibration
-    images = in_split([i for i in read_labelled_folder(folder) if model.reads(i.modality)], split)
+    """`stress` images, drawn at random, are also changed and have their evidence hidden."""
+    model = bundle.description
+    calibration = model.calibration
+    images = [image for image in read_labelled_folders(folders) if model.reads(image.modality)]
+    images = in_split(images, split)
     require_files(images)
     out.mkdir(parents=True, exist_ok=True)
-    run = load_runner(bundle, device)
-    scored = score_images(run, images, model.side)
-    dermoscopy = results.dermoscopy_in(scored)
-    stressed = random.Random(0).sample(dermoscopy, min(stress, len(dermoscopy)))
+    scorer = scorer_for(bundle, device)
+    scored = scorer.score(images)
+    stressed = stress_sample(scored, stress)
+    graded = results.by_labeller(scored)
 
     report = Report(
         model_version=bundle.version,
         split=split or results.ALL,
         images=len(images),
         lesions=len({image.group_id for image in images}),
-        patterns={
-            labeller: results.pattern_results(graded, calibration)
-            for labeller, graded in results.by_labeller(scored).items()
-        },
+        unseen_sources=sorted({image.source for image in images} - sources_seen(model.provenance)),
+        patterns={who: results.pattern_results(own, calibration) for who, own in graded.items()},
+        signs={who: results.sign_results(own, calibration) for who, own in graded.items()},
         rule=results.rule_results(scored, calibration),
         risks={
-            form: results.risk_results(cases, calibration)
-            for form, cases in arrivals(scored).items()
+            form: results.risk_results(own, calibration) for form, own in arrivals(scored).items()
         },
         placements=placement_results(scored, calibration),
-        capacity=capacity_report(
-            [
-                LabelledCase(
-                    label.diagnosis, label.source, place(case, calibration)[0], label.context
-                )
-                for case in by_case(scored)
-                for label in [case[0].label]
-            ],
-            Clinic(),
-        ),
-        screening=screening_results(run, scored, model, stress),
+        capacity=capacity_report(labelled_cases(by_case(scored), calibration), clinic),
+        screening=screening_results(scorer, scored, calibration, stress),
         subgroups=results.subgroup_results(scored, calibration),
-        shifts=shift_results(run, stressed, model) if stressed else {},
-        faithfulness=faithfulness_results(run, stressed, model) if stressed else {},
+        shifts=change_results(scorer, stressed, calibration) if stressed else {},
+        faithfulness=faithfulness_results(scorer, [i.label for i in stressed], calibration),
         palette=model.palette,
     )
     (out / "report.json").write_bytes(TypeAdapter(Report).dump_json(report, indent=1))

@@ -1,4 +1,4 @@
-"""A model's results on scored images: patterns, the rule and risks, by source and subgroup."""
+"""Results on scored images: patterns, signs, the rule and risks, by source and subgroup."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,9 +7,10 @@ from typing import TypeVar
 from triage.calibration import Calibration
 from triage.diagnoses import Diagnosis, Risk
 from triage.evaluation.measures import Estimate, Performance, calibration_error, mean_auc, measure
-from triage.evaluation.samples import pattern_samples, risk_samples, rule_sample
+from triage.evaluation.samples import pattern_samples, risk_samples, rule_sample, sign_samples
 from triage.modality import Modality
 from triage.patterns import BCC_PATTERNS, Pattern
+from triage.signs import Sign
 from triage.training.dataset import LabelledImage
 from triage.training.predictions import ScoredCase, ScoredImage, by_case, grouped, of_modality
 
@@ -26,6 +27,12 @@ class PatternResults:
     mean_auc: Estimate | None
     mean_auc_among_bcc: Estimate | None
     """Of the six BCC patterns. High only if they are more than the diagnosis in disguise."""
+
+
+@dataclass(frozen=True)
+class SignResults:
+    each: dict[Sign, Performance]
+    mean_auc: Estimate | None
 
 
 @dataclass(frozen=True)
@@ -50,8 +57,14 @@ def pattern_results(images: Sequence[ScoredImage], calibration: Calibration) -> 
     return PatternResults(
         each={pattern: measure(sample) for pattern, sample in samples.items()},
         mean_auc=mean_auc(list(samples.values())),
-        mean_auc_among_bcc=mean_auc([in_bcc[pattern] for pattern in BCC_PATTERNS]),
+        mean_auc_among_bcc=mean_auc([in_bcc[each] for each in BCC_PATTERNS if each in in_bcc]),
     )
+
+
+def sign_results(images: Sequence[ScoredImage], calibration: Calibration) -> SignResults:
+    samples = sign_samples(images, calibration)
+    each = {sign: measure(sample) for sign, sample in samples.items() if sample.truth.size}
+    return SignResults(each, mean_auc(list(samples.values())))
 
 
 def rule_results(scored: Sequence[ScoredImage], calibration: Calibration) -> dict[str, Performance]:
@@ -75,7 +88,7 @@ def risk_results(
 def main_risk_results(
     cases: Sequence[ScoredCase], calibration: Calibration
 ) -> dict[Risk, Performance]:
-    """The three risks that the report shows for each subgroup and each shift."""
+    """The three risks that the report shows for each subgroup and each change."""
     samples = risk_samples(cases, calibration)
     return {risk: measure(samples[risk]) for risk in _MAIN_RISKS}
 

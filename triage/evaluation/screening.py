@@ -1,31 +1,28 @@
 """How well a model knows what came in: the kind of image, whether it is usable, and the lesion."""
 
-import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from random import Random
 from statistics import fmean
 
 import numpy as np
-from PIL import Image, ImageEnhance, ImageFilter
+from PIL import ImageEnhance, ImageFilter
 
-from triage.arrays import Pixels
-from triage.bundle import Description
+from triage.calibration import Calibration
 from triage.evaluation.results import ALL
 from triage.images.segmentation import lesion_mask
-from triage.inference.runner import Runner
+from triage.training.augmentation.cameras import Change, darker_skin
 from triage.training.pixels import read_mask, read_picture
-from triage.training.predictions import ScoredImage, grouped, score_images
+from triage.training.predictions import ScoredImage, Scorer, grouped
 
 _MOST_SPOILED = 100
-_Spoiler = Callable[[Image.Image], Image.Image]
 
-SPOILERS: dict[str, _Spoiler] = {
-    "blurred by 1% of the width": lambda i: i.filter(ImageFilter.GaussianBlur(i.width / 100)),
-    "shaken by 6% of the width": lambda i: i.filter(ImageFilter.BoxBlur((i.width * 0.03, 0))),
-    "a fifth as bright": lambda i: ImageEnhance.Brightness(i).enhance(0.2),
-    "three times as bright": lambda i: ImageEnhance.Brightness(i).enhance(3),
-    "greyscale": lambda i: i.convert("L").convert("RGB"),
+SPOILERS: dict[str, Change] = {
+    "blurred by 1% of the width": lambda i, _: i.filter(ImageFilter.GaussianBlur(i.width / 100)),
+    "shaken by 6% of the width": lambda i, _: i.filter(ImageFilter.BoxBlur((i.width * 0.03, 0))),
+    "a tenth as bright": lambda i, _: ImageEnhance.Brightness(i).enhance(0.1),
+    "three times as bright": lambda i, _: ImageEnhance.Brightness(i).enhance(3),
+    "greyscale": lambda i, _: i.convert("L").convert("RGB"),
 }
 
 
@@ -36,57 +33,90 @@ class Mean:
 
 
 @dataclass(frozen=True)
+class Doubted:
+    """Counts of images. An unfamiliar one is assessed, and is kept out of `routine`."""
+
+    images: int
+    refused: int
+    unfamiliar: int
+
+
+@dataclass(frozen=True)
 class Screening:
     kind_recognised: dict[str, Mean]
-    refused: dict[str, Mean]
-    """Every labelled image counts as a good one."""
-    spoiled_refused: dict[str, Mean]
+    views: dict[str, Mean]
+    """How often the network runs on an image, by modality."""
     dice: dict[str, Mean]
     """By source, where there are masks."""
+    good: dict[str, Doubted]
+    """Every labelled image counts as a good one. By source, and by skin tone."""
+    darkened: dict[str, Doubted]
+    """The same, for some of them with their skin darkened."""
+    spoiled: dict[str, Doubted]
 
 
 def screening_results(
-    run: Runner, scored: Sequence[ScoredImage], model: Description, stress: int
+    scorer: Scorer, scored: Sequence[ScoredImage], calibration: Calibration, stress: int
 ) -> Screening:
-    def refused(images: Sequence[ScoredImage]) -> Mean:
-        return _mean(bool(image.refused(model.calibration)) for image in images)
+    """`stress` images of each source and of each skin tone are also darkened."""
+    by_modality = {ALL: scored, **grouped(scored, lambda image: image.label.modality)}
+    masked = [image for image in scored if image.label.mask and image.logits.outline is not None]
+    shuffled = Random(0).sample(scored, len(scored))
+    chosen = {
+        image.label.path: image.label
+        for name, group in _by_source_and_tone(shuffled).items()
+        for image in group[:stress]
+        if name != ALL
+    }
+    darkened = scorer.score(list(chosen.values()), darker_skin, "Darkened") if chosen else []
+    to_spoil = [image.label for image in shuffled[: min(stress, _MOST_SPOILED)]]
 
-    def by(trait: Callable[[ScoredImage], str]) -> dict[str, Sequence[ScoredImage]]:
-        return {ALL: scored, **grouped(scored, trait)}
+    def is_recognised(image: ScoredImage) -> bool:
+        return scorer.labels.modalities[image.logits.modality.argmax()] is image.label.modality
 
-    spoiled = random.Random(0).sample(scored, min(stress, _MOST_SPOILED, len(scored)))
-    labels = [image.label for image in spoiled]
-    masked = [image for image in scored if image.label.mask and image.logits.outline.size]
+    def doubted_by_group(images: Sequence[ScoredImage]) -> dict[str, Doubted]:
+        groups = _by_source_and_tone(images)
+        return {name: _doubted(group, calibration) for name, group in groups.items() if group}
+
     return Screening(
-        kind_recognised={
-            name: _mean(i.logits.likeliest_modality is i.label.modality for i in own)
-            for name, own in by(lambda image: image.label.modality).items()
-        },
-        refused={
-            name: refused(own)
-            for name, own in by(lambda i: f"skin tone {i.label.skin_tone or 'not given'}").items()
-        },
-        spoiled_refused={
-            name: refused(score_images(run, labels, model.side, partial(_spoil, how), name))
-            for name, how in SPOILERS.items()
-            if labels
-        },
+        kind_recognised={name: _mean(map(is_recognised, own)) for name, own in by_modality.items()},
+        views={name: _mean(image.views for image in own) for name, own in by_modality.items()},
         dice={
-            source: _mean(_dice(image, model.side) for image in own)
+            source: _mean(_dice(image, scorer.side) for image in own)
             for source, own in grouped(masked, lambda image: image.label.source).items()
+        },
+        good=doubted_by_group(scored),
+        darkened=doubted_by_group(darkened),
+        spoiled={
+            name: _doubted(scorer.score(to_spoil, spoil, name), calibration)
+            for name, spoil in SPOILERS.items()
+            if to_spoil
         },
     )
 
 
-def _spoil(how: _Spoiler, pixels: Pixels) -> Pixels:
-    return np.asarray(how(Image.fromarray(pixels)))
+def _by_source_and_tone(images: Sequence[ScoredImage]) -> dict[str, Sequence[ScoredImage]]:
+    toned = [image for image in images if image.label.skin_tone]
+    return {
+        ALL: images,
+        **grouped(images, lambda image: f"source {image.label.source}"),
+        **grouped(toned, lambda image: f"skin tone {image.label.skin_tone}"),
+    }
+
+
+def _doubted(images: Sequence[ScoredImage], calibration: Calibration) -> Doubted:
+    assessed = [image for image in images if not image.refused(calibration)]
+    unfamiliar = sum(image.findings(calibration).unfamiliar for image in assessed)
+    return Doubted(len(images), len(images) - len(assessed), unfamiliar)
 
 
 def _dice(image: ScoredImage, side: int) -> float:
-    picture = read_picture(image.label, side)
-    truth = read_mask(image.label, picture)
+    truth = read_mask(image.label, read_picture(image.label, side))
     assert truth is not None
-    found = lesion_mask(image.logits.outline, picture.proportions)
+    assert image.logits.outline is not None
+    left, top, right, bottom = image.field.in_pixels((truth.shape[1], truth.shape[0]))
+    found = np.zeros_like(truth)
+    found[top:bottom, left:right] = lesion_mask(image.logits.outline, (right - left, bottom - top))
     return float(2 * (found & truth).sum() / (found.sum() + truth.sum()))
 
 

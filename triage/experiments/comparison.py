@@ -23,7 +23,7 @@ def compare_configurations(
     patterns, rule = {}, {}
     for trained in train_configurations(folder, configurations, plan, out / "cache", device):
         name = trained.network.configuration
-        graded = [image for image in trained.test if image.label.fully_graded]
+        graded = [image for image in trained.test if image.label.has_every_pattern_graded]
         patterns[name] = pattern_results(graded, trained.calibration)
         rule[name] = rule_results(trained.test, trained.calibration)
         if mean := patterns[name].mean_auc:

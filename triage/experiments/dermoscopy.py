@@ -20,7 +20,7 @@ from triage.modality import Modality
 from triage.networks.devices import choose_device
 from triage.networks.paper_configurations import Configuration
 from triage.networks.paper_network import BACKBONE, PaperNetwork
-from triage.training.calibration import fit_calibration
+from triage.training.calibration import fit_calibration, uncalibrated
 from triage.training.dataset import LabelledImage, Split, in_split, read_labelled_folder
 from triage.training.palette import learn_palette
 from triage.training.predictions import ScoredImage
@@ -64,7 +64,7 @@ def train_configurations(
 ) -> Iterator[Trained]:
     """Fits and calibrates on images with all seven labels, and scores all dermoscopy in `test`."""
     dermoscopy = [i for i in read_labelled_folder(folder) if i.modality is Modality.DERMOSCOPIC]
-    graded = [image for image in dermoscopy if image.fully_graded]
+    graded = [image for image in dermoscopy if image.has_every_pattern_graded]
     if not graded:
         raise TableError(f"{folder} has no dermoscopic image with all seven patterns graded")
     training, validation = in_split(graded, Split.TRAIN), in_split(graded, Split.VAL)
@@ -89,6 +89,5 @@ def train_configurations(
         network.to(choose_device(device), memory_format=torch.channels_last)  # type: ignore[call-overload]
         fit(network, features(network, views), [view.image for view in views], plan.epochs)
         scored = score(network, validation)
-        yield Trained(
-            network, plan, training, scored, fit_calibration(scored), score(network, test)
-        )
+        calibration = fit_calibration(scored, uncalibrated(network.labels))
+        yield Trained(network, plan, training, scored, calibration, score(network, test))

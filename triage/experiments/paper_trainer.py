@@ -10,13 +10,13 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from triage.arrays import Floats
-from triage.diagnoses import Diagnosis
-from triage.inference.runner import ImageLogits
+from triage.inference.logits import ImageLogits
 from triage.inference.torch_runner import rows_of
 from triage.networks.devices import fast_precision
 from triage.networks.lesion_network import Logits
 from triage.networks.paper_network import PaperNetwork
 from triage.training.dataset import LabelledImage
+from triage.training.targets import diagnosis_loss
 
 BATCH_SIZE = 32
 LEARNING_RATE = 1e-4
@@ -31,8 +31,10 @@ def fit(
 ) -> None:
     """Adam on the binary cross-entropy of the seven patterns."""
     device = network.mean.device
-    patterns = torch.tensor([image.patterns for image in labels], device=device)
-    diagnoses = torch.tensor([list(Diagnosis).index(i.diagnosis) for i in labels], device=device)
+    names = network.labels
+    patterns = torch.tensor([image.shows(names.patterns) for image in labels], device=device)
+    possible = [[image.could_be(diagnosis) for diagnosis in names.diagnoses] for image in labels]
+    diagnoses = torch.tensor(possible, device=device)
     network.train()
     if network.texture_input:
         _fit_texture_alone(
@@ -51,7 +53,7 @@ def fit(
     for batch in tqdm(batches, f"Training {network.configuration}", unit="batch", mininterval=1):
         logits = _classify(network, features, batch)
         loss = functional.binary_cross_entropy_with_logits(logits.patterns, patterns[batch])
-        loss += functional.cross_entropy(logits.diagnoses, diagnoses[batch])
+        loss += diagnosis_loss(logits.diagnoses, diagnoses[batch])
         optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         optimiser.step()

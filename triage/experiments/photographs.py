@@ -20,13 +20,12 @@ from triage.evaluation.markdown import table
 from triage.evaluation.measures import Sample, measure, number_lesions
 from triage.evaluation.results import by_source
 from triage.features.photograph import BASELINE, NAMES
-from triage.inference.runner import load_runner
 from triage.modality import Modality
 from triage.training import feature_selection
 from triage.training.dataset import Split, in_split, read_labelled_folder
 from triage.training.feature_selection import Measured, margins
 from triage.training.pixels import require_files
-from triage.training.predictions import ScoredImage, score_images
+from triage.training.predictions import ScoredImage, scorer_for
 from triage.training.probabilities import MIN_EXAMPLES
 from triage.training.svm import has_both_classes, measure_photographs
 
@@ -52,10 +51,11 @@ def run_experiment(bundle: Bundle, folder: Path, out: Path, device: str = "auto"
         raise TableError(f"{folder} has no image whose modality is clinical")
     require_files(photographs)
     out.mkdir(parents=True, exist_ok=True)
-    run, side, parts = load_runner(bundle, device), bundle.description.side, []
+    scorer = scorer_for(bundle, device)
+    parts = []
     for split in Split:
-        scored = score_images(run, in_split(photographs, split), side)
-        parts.append(_Part(scored, measure_photographs(scored, side)))
+        scored = scorer.score(in_split(photographs, split))
+        parts.append(_Part(scored, measure_photographs(scored, scorer.side)))
         if not has_both_classes(parts[-1].measured):
             raise TableError(f"{split} needs {MIN_EXAMPLES} photographs each of cancers and others")
     text = "\n\n".join(_sections(bundle, out, *parts)) + "\n"

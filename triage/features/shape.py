@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from skimage.measure import perimeter_crofton
 
 from triage.arrays import Flags
 from triage.images.segmentation import longest_border
@@ -21,9 +20,19 @@ def asymmetry(mask: Flags) -> float:
     return float(np.mean(missed))
 
 
+def perimeter(mask: Flags) -> float:
+    """Crofton's formula, from how often lines in four directions cross the border."""
+    padded = np.pad(mask, 1)
+    across = np.count_nonzero(padded[:, 1:] != padded[:, :-1])
+    down = np.count_nonzero(padded[1:] != padded[:-1])
+    falling = np.count_nonzero(padded[1:, 1:] != padded[:-1, :-1])
+    rising = np.count_nonzero(padded[1:, :-1] != padded[:-1, 1:])
+    return float(math.pi / 8 * (across + down + (falling + rising) / math.sqrt(2)))
+
+
 def compactness(mask: Flags) -> float:
     """Perimeter² / (4π area): 1 for a disc, and more for a ragged or long shape."""
-    return float(perimeter_crofton(mask) ** 2 / (4 * math.pi * np.count_nonzero(mask)))
+    return float(perimeter(mask) ** 2 / (4 * math.pi * np.count_nonzero(mask)))
 
 
 def radial_variance(mask: Flags) -> float:

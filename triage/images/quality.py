@@ -1,27 +1,30 @@
-"""Pictures that decode, but on which the network's answer would mean nothing."""
+"""What is wrong with a picture's exposure, colour or focus, judged from its pixels alone.
+
+Each check has two limits. Past the first the picture is doubtful: it is assessed, and its case is
+kept out of `routine`. Past the second it cannot be read. Colour and focus are measured against the
+picture's own brightness, so darker skin does not move them.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from triage.arrays import Floats
+from triage.arrays import Floats, Pixels
 from triage.images.decoding import Picture
 
 MIN_SIDE = 96
-
-# Each limit lies beyond nearly every training image, those of the darkest skin included.
-_MIN_CONTRAST = 1.0
-_MIN_CHROMA = 4.0
-_DARKEST = 60
-_CLIPPED, _MOST_CLIPPED = 250, 0.4
-_FINE, _COARSE = 96, 24
-_MIN_SHARPNESS, _MIN_DETAIL = 0.27, 1.5
 
 
 class Flaw(NamedTuple):
     cause: str
     advice: str
+    readable: bool = False
+
+
+class _Limits(NamedTuple):
+    doubtful: float
+    unreadable: float
 
 
 UNREADABLE_ADVICE = "Send it again, as the camera's own JPEG."
@@ -35,6 +38,16 @@ WHITE = Flaw(
 GREY = Flaw("it has no colour", "Send a colour picture of the lesion, with no filter.")
 BLURRED = Flaw("it is blurred", "Hold the camera still, focus on the lesion, and retake it.")
 
+_LEAST_CONTRAST = 1.0
+_CLIPPED_LEVEL = 250
+_LEAST_BRIGHTNESS = _Limits(doubtful=52, unreadable=28)
+_LEAST_SHARE_UNCLIPPED = _Limits(doubtful=0.6, unreadable=0.15)
+_LEAST_SATURATION = _Limits(doubtful=0.04, unreadable=0.015)
+_LEAST_SHARPNESS = _Limits(doubtful=0.27, unreadable=0.23)
+_LEAST_DETAIL = _Limits(doubtful=0.008, unreadable=0.02)
+"""Little detail alone is doubtful. Low sharpness is unreadable only with little detail too."""
+_FINE, _COARSE = 96, 24
+
 
 def flaw_in(picture: Picture) -> Flaw | None:
     """Judged on the middle, since a dermatoscope leaves the rim dark and out of focus."""
@@ -42,37 +55,52 @@ def flaw_in(picture: Picture) -> Flaw | None:
         return TOO_SMALL
     rim = len(picture.pixels) // 8
     middle = picture.pixels[rim:-rim, rim:-rim]
-    sample = np.ascontiguousarray(middle[::4, ::4].reshape(-1, 3).T, np.float32)
-    least, most = sample.min(0), sample.max(0)
-    if sample.std(1).max() < _MIN_CONTRAST:
+    channels = np.ascontiguousarray(middle[::4, ::4].reshape(-1, 3).T, np.float32)
+    if channels.std(1).max() < _LEAST_CONTRAST:
         return BLANK
-    if (most < _DARKEST).mean() > 0.9:
-        return DARK
-    if (sample.sum(0) - least - most >= _CLIPPED).mean() > _MOST_CLIPPED:
-        return WHITE
-    if (most - least).mean() < _MIN_CHROMA:
-        return GREY
-    return BLURRED if len(middle) >= _FINE and _is_blurred(Image.fromarray(middle)) else None
+
+    least, most = channels.min(0), channels.max(0)
+    median = channels.sum(0) - least - most
+    brightness = float(most.mean())
+    found = [
+        _if_below(DARK, float(np.quantile(most, 0.9)), _LEAST_BRIGHTNESS),
+        _if_below(WHITE, float((median < _CLIPPED_LEVEL).mean()), _LEAST_SHARE_UNCLIPPED),
+        _if_below(GREY, float((most - least).mean()) / brightness, _LEAST_SATURATION),
+        _blur_in(middle, brightness),
+    ]
+    return min(filter(None, found), key=lambda flaw: flaw.readable, default=None)
 
 
-def refusal(flaw: Flaw | None, strangeness: float, limit: float) -> Flaw | None:
-    """Why an image that has been through the network is left out, if it is."""
-    return flaw or (NOT_SKIN if strangeness > limit else None)
+def _if_below(flaw: Flaw, value: float, limits: _Limits) -> Flaw | None:
+    if value >= limits.doubtful:
+        return None
+    return flaw._replace(readable=value >= limits.unreadable)
 
 
-def _is_blurred(image: Image.Image) -> bool:
-    """Fine detail against coarse, which does not depend on contrast and so on skin tone.
-
-    The worst direction counts, since a shaking hand blurs only along its path.
-    """
-    grey = image.convert("L")
-    fine, coarse = (_curvature(grey.resize((s, s), Image.Resampling.BOX)) for s in (_FINE, _COARSE))
-    return bool(fine.mean() < _MIN_DETAIL or (fine < _MIN_SHARPNESS * coarse).any())
+def _blur_in(pixels: Pixels, brightness: float) -> Flaw | None:
+    """Sharpness is fine detail over coarse, in the worst direction: a hand shakes along one."""
+    if len(pixels) < _FINE:
+        return None
+    grey = Image.fromarray(pixels).convert("L")
+    fine = _curvature(grey.resize((_FINE, _FINE), Image.Resampling.BOX))
+    coarse = _curvature(grey.resize((_COARSE, _COARSE), Image.Resampling.BOX))
+    sharpness = (fine / coarse.clip(1e-3)).min()
+    detail = fine.mean() / brightness
+    if sharpness < _LEAST_SHARPNESS.unreadable and detail < _LEAST_DETAIL.unreadable:
+        return BLURRED
+    if sharpness < _LEAST_SHARPNESS.doubtful or detail < _LEAST_DETAIL.doubtful:
+        return BLURRED._replace(readable=True)
+    return None
 
 
 def _curvature(image: Image.Image) -> Floats:
     """The root mean square of the second difference, in four directions."""
-    g = np.asarray(image, np.float32)
-    sums = [g[:-2, 1:-1] + g[2:, 1:-1], g[1:-1, :-2] + g[1:-1, 2:]]
-    sums += [g[:-2, :-2] + g[2:, 2:], g[:-2, 2:] + g[2:, :-2]]
-    return np.asarray(np.sqrt(np.square(np.array(sums) - 2 * g[1:-1, 1:-1]).mean((1, 2))))
+    levels = np.asarray(image, np.float32)
+    opposite_neighbours = [
+        levels[:-2, 1:-1] + levels[2:, 1:-1],
+        levels[1:-1, :-2] + levels[1:-1, 2:],
+        levels[:-2, :-2] + levels[2:, 2:],
+        levels[:-2, 2:] + levels[2:, :-2],
+    ]
+    second_differences = np.array(opposite_neighbours) - 2 * levels[1:-1, 1:-1]
+    return np.asarray(np.sqrt(np.square(second_differences).mean((1, 2))))

@@ -10,10 +10,10 @@ import onnx
 from numpy.typing import NDArray
 
 from triage.arrays import Pixels
-from triage.bundle import GRAPH
+from triage.bundle import GRAPH, current_name
 from triage.cores import CORES
 from triage.errors import BundleError
-from triage.inference.runner import ImageLogits
+from triage.inference.logits import ImageLogits
 
 _LARGEST_INT = 127
 _ONE_PRODUCT = """
@@ -45,6 +45,8 @@ class OnnxRunner:
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         if self._session.get_inputs()[0].shape[-1] != side:
             raise BundleError("the model's graph was made for another input size")
+        outputs = self._session.get_outputs()
+        self._names = [current_name(output.name.removeprefix("logits_")) for output in outputs]
         self._pool = ThreadPoolExecutor(CORES, "network")
 
     def __str__(self) -> str:
@@ -55,7 +57,8 @@ class OnnxRunner:
 
     def _run(self, pixels: Pixels) -> ImageLogits:
         planes = np.ascontiguousarray(pixels.transpose(2, 0, 1)[None])
-        return ImageLogits(*(output[0] for output in self._session.run(None, {"pixels": planes})))
+        rows = (output[0] for output in self._session.run(None, {"pixels": planes}))
+        return ImageLogits(**dict(zip(self._names, rows, strict=True)))
 
 
 def _overflows() -> bool:

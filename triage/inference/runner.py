@@ -1,31 +1,14 @@
 """Running a bundle's network, whatever runs it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import safetensors.numpy
 
-from triage.arrays import Floats, Pixels
+from triage.arrays import Pixels
 from triage.bundle import WEIGHTS, Bundle
 from triage.extras import require_extra
 from triage.inference.device_choice import uses_gpu
-from triage.modality import CLOSE_UPS, Modality
-
-
-class ImageLogits(NamedTuple):
-    """One image's row of `triage.networks.lesion_network.Logits`."""
-
-    patterns: Floats
-    pattern_maps: Floats
-    diagnoses: Floats
-    modality: Floats
-    outline: Floats
-    strangeness: float
-
-    @property
-    def likeliest_modality(self) -> Modality:
-        return CLOSE_UPS[int(self.modality.argmax())]
-
+from triage.inference.logits import ImageLogits
 
 Runner = Callable[[Sequence[Pixels]], list[ImageLogits]]
 """Each image is (side, side, 3)."""

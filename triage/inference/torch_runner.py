@@ -10,9 +10,9 @@ import torch
 from torch import nn
 
 from triage.arrays import Pixels
-from triage.bundle import GRAPH, WEIGHTS, Bundle, Description
+from triage.bundle import GRAPH, WEIGHTS, Bundle, Description, current_name
 from triage.errors import BundleError
-from triage.inference.runner import ImageLogits
+from triage.inference.logits import ImageLogits
 from triage.networks.devices import fast_precision
 from triage.networks.lesion_network import LesionNetwork, Logits
 from triage.networks.paper_network import PaperNetwork
@@ -35,7 +35,8 @@ def load_network(bundle: Bundle, device: torch.device) -> nn.Module:
         with torch.device("meta"):
             network = _untrained(bundle.description)
         tensors = safetensors.torch.load_file(bundle.folder / WEIGHTS)
-        network.load_state_dict({n: t for n, t in tensors.items() if n != GRAPH}, assign=True)
+        weights = {current_name(name): tensors[name] for name in tensors if name != GRAPH}
+        network.load_state_dict(weights, assign=True)
     except (RuntimeError, safetensors.SafetensorError) as error:
         raise BundleError(f"the weights in {bundle.folder} do not fit its backbone") from error
     network.to(device, torch.float32, memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -80,11 +81,18 @@ class TorchRunner:
 
 
 def rows_of(logits: Logits) -> list[ImageLogits]:
-    outputs = (output.cpu().numpy() for output in logits)
-    return [ImageLogits(*row) for row in zip(*outputs, strict=True)]
+    outputs = {
+        name: output.cpu().numpy()
+        for name, output in logits._asdict().items()
+        if output is not None
+    }
+    return [
+        ImageLogits(**{name: rows[index] for name, rows in outputs.items()})
+        for index in range(len(logits.diagnoses))
+    ]
 
 
 def _untrained(model: Description) -> nn.Module:
     if model.paper_configuration:
-        return PaperNetwork(model.paper_configuration, model.palette)
-    return LesionNetwork(model.backbone)
+        return PaperNetwork(model.paper_configuration, model.palette, model.labels)
+    return LesionNetwork(model.backbone, model.labels)

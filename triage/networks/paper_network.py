@@ -13,13 +13,12 @@ from triage.colour.names import ColourSpace
 from triage.colour.palette import Palette
 from triage.colour.quantisation import centres_of, paint, quantise
 from triage.colour.spaces import srgb_to
-from triage.diagnoses import Diagnosis
-from triage.modality import CLOSE_UPS
+from triage.labels import ALL_LABELS, Labels
 from triage.networks.lesion_network import Logits, register_normalisation
 from triage.networks.paper_configurations import Configuration, Texture
-from triage.patterns import Pattern
 
 BACKBONE = "vgg16.tv_in1k"
+LABELS = ALL_LABELS.model_copy(update={"signs": ()})
 _LAST_BLOCK = 24
 _CHANNELS = 512
 _DENSE = 128
@@ -36,10 +35,16 @@ class PaperNetwork(nn.Module):
     std: Tensor
 
     def __init__(
-        self, configuration: Configuration, palette: Palette, *, pretrained: bool = False
+        self,
+        configuration: Configuration,
+        palette: Palette,
+        labels: Labels = LABELS,
+        *,
+        pretrained: bool = False,
     ) -> None:
         super().__init__()
         self.configuration, self.palette = configuration, palette
+        self.labels = labels
         self.picture_inputs = ["original"]
         if configuration.space:
             self.picture_inputs.append(f"quantised-{configuration.space}")
@@ -61,13 +66,13 @@ class PaperNetwork(nn.Module):
             grey = configuration.texture is Texture.GREY
             features = texture.GREY_FEATURES if grey else texture.COLOUR_FEATURES
             self.texture = nn.Sequential(
-                nn.BatchNorm1d(features), _dense(features, 64), nn.Linear(64, len(Pattern))
+                nn.BatchNorm1d(features), _dense(features, 64), nn.Linear(64, len(labels.patterns))
             )
-            width += len(Pattern)
+            width += len(labels.patterns)
         hidden = [_dense(width, _DENSE)] if configuration.space else []
-        self.patterns = nn.Sequential(*hidden, nn.Linear(_DENSE, len(Pattern)))
+        self.patterns = nn.Sequential(*hidden, nn.Linear(_DENSE, len(labels.patterns)))
         self.diagnoses = nn.Sequential(
-            nn.BatchNorm1d(_CHANNELS), nn.Linear(_CHANNELS, len(Diagnosis))
+            nn.BatchNorm1d(_CHANNELS), nn.Linear(_CHANNELS, len(labels.diagnoses))
         )
 
     @property
@@ -101,11 +106,8 @@ class PaperNetwork(nn.Module):
                 branches.append(self.texture(encoded[self.texture_input]))
             return Logits(
                 patterns=self.patterns(torch.cat(branches, 1)),
-                pattern_maps=pooled[0].new_zeros(count, len(Pattern), 0, 0),
                 diagnoses=self.diagnoses(pooled[0].detach()),
-                modality=pooled[0].new_zeros(count, len(CLOSE_UPS)),
-                outline=pooled[0].new_zeros(count, 0, 0),
-                strangeness=pooled[0].new_zeros(count),
+                modality=pooled[0].new_zeros(count, len(self.labels.modalities)),
             )
 
     def _texture_features(self, srgb: Tensor) -> Tensor:

@@ -15,6 +15,7 @@ from triage.priority.wording import listed, percent
 SUSPECTED_FROM = 0.25
 """Below this, a risk over its threshold only "cannot be ruled out"."""
 
+URGENT_CANCERS = (Risk.MELANOMA, Risk.SCC, Risk.OTHER_MALIGNANT)
 DANGER_WEIGHTS = {
     Risk.MELANOMA: 1.0,
     Risk.OTHER_MALIGNANT: 0.8,
@@ -81,7 +82,7 @@ def suspects(findings: Findings, risk: Risk) -> bool:
 def danger_of(findings: Findings) -> float:
     """The sum of each cancer's risk times its weight, in the worst reading."""
     dangers = (
-        sum(weight * scores[risk].probability for risk, weight in DANGER_WEIGHTS.items())
+        sum(DANGER_WEIGHTS.get(risk, 0) * score.probability for risk, score in scores.items())
         for _, scores in readings(findings)
     )
     return max(dangers, default=0)

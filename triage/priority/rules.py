@@ -12,11 +12,10 @@ from triage.priority.facts import Facts
 from triage.priority.levels import Priority
 from triage.priority.phrases import alarming_words
 from triage.priority.reasons import Grounds, Rule, Test
-from triage.priority.risks import DANGER_WEIGHTS, SUSPECTED_FROM, readings
+from triage.priority.risks import DANGER_WEIGHTS, SUSPECTED_FROM, URGENT_CANCERS, readings
 from triage.priority.wording import listed, percent
 
 URGENT, UNASSESSED, SOON, ROUTINE = Priority
-URGENT_CANCERS = (Risk.MELANOMA, Risk.SCC, Risk.OTHER_MALIGNANT)
 
 REFERRERS_CERTAINTY = SUSPECTED_FROM
 """A referrer's suspicion is ordered like a cancer that the model has just come to suspect."""
@@ -125,7 +124,7 @@ def known_cancer(case: Facts) -> Iterator[Grounds]:
 @rule(SOON, "{suspicion}")
 def model_suspects_cancer(case: Facts) -> Iterator[Grounds]:
     for cancer, suspicion in case.model_suspects.items():
-        if cancer in (Risk.BCC, Risk.SCC_IN_SITU):
+        if cancer not in URGENT_CANCERS and cancer is not Risk.MALIGNANT:
             yield Grounds(suspicion=suspicion)
 
 
@@ -140,7 +139,8 @@ def model_suspects_some_cancer(case: Facts) -> Iterator[Grounds]:
     """No one cancer reaches its threshold, but together they do."""
     risks = case.findings.risk if case.findings else None
     if risks and list(case.model_suspects) == [Risk.MALIGNANT]:
-        likeliest = max(DANGER_WEIGHTS, key=lambda cancer: risks[cancer].probability)
+        cancers = [cancer for cancer in risks if cancer in DANGER_WEIGHTS]
+        likeliest = max(cancers, key=lambda cancer: risks[cancer].probability)
         yield Grounds(suspicion=case.model_suspects[Risk.MALIGNANT], likeliest=likeliest.label)
 
 
@@ -162,10 +162,10 @@ def worrying_photograph(case: Facts) -> Iterator[Grounds]:
     scores = case.findings.risk_alone(Modality.CLINICAL) if case.findings else None
     if scores is None:
         return
-    for cancer in URGENT_CANCERS:
-        risk = scores[cancer].probability
-        if risk >= SUSPECTED_FROM and cancer not in case.model_suspects:
-            yield Grounds(cancer=cancer.label, risk=percent(risk))
+    for cancer, score in scores.items():
+        worrying = cancer in URGENT_CANCERS and score.probability >= SUSPECTED_FROM
+        if worrying and cancer not in case.model_suspects:
+            yield Grounds(cancer=cancer.label, risk=percent(score.probability))
 
 
 # Soon: what the referrer says

@@ -1,62 +1,135 @@
-"""Fitting the head that tells skin from other pictures, with the backbone left as it is."""
+"""Fitting the two heads that judge a picture's appearance, with the backbone left as it is.
 
-import random
-from collections.abc import Callable, Sequence
-from functools import partial
+One tells skin from other things, and one scores how unlike the training images a picture is. Both
+are shown every skin tone, darkened skin and other cameras, so that none of those counts against it.
+"""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from PIL import Image
+from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
-from triage.arrays import Pixels
+from triage.arrays import Floats, Pixels
 from triage.images.drawings import KINDS, draw_lesion
 from triage.networks.devices import fast_precision
-from triage.networks.lesion_network import LesionNetwork
-from triage.training.augmentation import augment
+from triage.networks.heads import NotSkinHead, OutOfDistributionHead
+from triage.networks.lesion_network import LesionNetwork, cell_features, patch_means
+from triage.training.augmentation.cameras import darker_skin
+from triage.training.augmentation.policy import augment
 from triage.training.dataset import LabelledImage
+from triage.training.examples import read_example
+from triage.training.photographed_negatives import photographed_negative
 from triage.training.pixels import read_pixels
-from triage.training.synthetic_negatives import draw_decoy, draw_spot
+from triage.training.synthetic_negatives import draw_gradient, draw_negative, draw_spot
 
-_IMAGES, _BATCH = 900, 16
-_FOR_EACH_SKIN_TONE = 80
+_OF_EACH_SOURCE, _OF_EACH_SKIN_TONE = 120, 50
+_BATCH = 8
+_LEAST_SPREAD = 1e-2
+_LEAST_VARIANCE = 1e-3
 
 
-@torch.no_grad()
+class _Features(NamedTuple):
+    whole: Floats
+    """(images, channels)"""
+    patches: Floats
+    """(images, patches, channels)"""
+
+
 def fit_appearance(network: LesionNetwork, images: Sequence[LabelledImage], side: int) -> None:
-    """Every skin tone is well represented, so that a scarce one is not taken for something else.
+    chance = Random(0)
+    chosen = _some_of_each([image.source for image in images], _OF_EACH_SOURCE, chance)
+    chosen += _some_of_each([image.skin_tone for image in images], _OF_EACH_SKIN_TONE, chance)
+    count = len(chosen)
+    skin, surrounded = _varied([images[index] for index in chosen], side, chance)
+    # A first try of the product is on drawn lesions, and they lie nearest the negatives.
+    skin += [_drawing(kind, seed, side) for kind in KINDS for seed in range(count // 80 + 1)]
+    skin += [draw_spot(chance, side) for _ in range(count // 30 + 1)]
+    negatives = [draw_negative(chance, side) for _ in range(count // 8 + 1)]
+    negatives += [draw_gradient(chance, side) for _ in range(count // 30 + 1)]
+    negatives += [photographed_negative(chance, side) for _ in range(count // 4 + 1)]
 
-    Half of all pictures are augmented, so that another camera is not either.
+    familiar = _features(network, skin + surrounded, "Skin")
+    others = _features(network, negatives, "Not skin")
+    _fit_not_skin(network.not_skin, familiar.patches[: len(skin)], others.patches)
+    _fit_out_of_distribution(network.out_of_distribution, familiar.whole)
+
+
+def _some_of_each(groups: Sequence[str | None], most: int, chance: Random) -> list[int]:
+    chosen = []
+    for name in sorted({group for group in groups if group}):
+        members = [index for index, group in enumerate(groups) if group == name]
+        chosen += chance.sample(members, min(most, len(members)))
+    return chosen
+
+
+def _varied(
+    images: Sequence[LabelledImage], side: int, chance: Random
+) -> tuple[list[Pixels], list[Pixels]]:
+    """Those that are all skin, and those that have been given surroundings.
+
+    A third are augmented as in training, and a third of the rest have their skin darkened.
     """
-    chance, device = random.Random(0), network.mean.device
-    torch.manual_seed(0)
-    real = chance.sample(images, min(len(images), _IMAGES))
-    for tone in sorted({image.skin_tone for image in images if image.skin_tone}):
-        alike = [image for image in images if image.skin_tone == tone]
-        real += chance.sample(alike, min(len(alike), _FOR_EACH_SKIN_TONE))
-    skin: list[Callable[[], Pixels]] = [partial(read_pixels, image, side) for image in real]
-    skin += [partial(draw_spot, chance, side)] * (len(real) // 12)
-    skin += [partial(_drawing, kind, n, side) for kind in KINDS for n in range(len(real) // 80)]
-    pictures = skin + [partial(draw_decoy, chance, side)] * (len(real) // 3 + 1)
-
-    rows = []
-    for start in tqdm(range(0, len(pictures), _BATCH), "Appearance", unit="batch", mininterval=1):
-        batch = np.stack([picture() for picture in pictures[start : start + _BATCH]])
-        pixels = torch.from_numpy(batch).to(device).permute(0, 3, 1, 2).float()
-        pixels[::2] = augment(pixels[::2], side)
-        with fast_precision(device):
-            rows.append(network.strangeness.appearance(network.stages(pixels)).cpu())
-    features = torch.cat(rows).numpy()
-    mean, spread = features[: len(real)].mean(0), features[: len(real)].std(0) + 1e-2
-    is_decoy = np.arange(len(pictures)) >= len(skin)
-    # Drawn lesions lie nearest the decoys, and a first try of the product depends on them.
-    weights = np.where(is_decoy | (np.arange(len(pictures)) < len(real)), 1, 5)
-    model = LogisticRegression(C=0.01, max_iter=1000)
-    model.fit((features - mean) / spread, is_decoy, sample_weight=weights)
-    weight = model.coef_ / spread
-    network.strangeness.linear.weight.copy_(torch.tensor(weight))
-    network.strangeness.linear.bias.copy_(torch.tensor(model.intercept_ - weight @ mean))
+    all_skin: list[Pixels] = []
+    surrounded: list[Pixels] = []
+    for image in images:
+        if chance.random() < 1 / 3:
+            example = augment(read_example(image, side * 3 // 2), image.modality, side, chance)
+            *_, not_skin = example.regions
+            (surrounded if not_skin.any() else all_skin).append(np.asarray(example.picture))
+        elif chance.random() < 1 / 3:
+            picture = Image.fromarray(read_pixels(image, side))
+            all_skin.append(np.asarray(darker_skin(picture, chance)))
+        else:
+            all_skin.append(read_pixels(image, side))
+    return all_skin, surrounded
 
 
 def _drawing(kind: str, seed: int, side: int) -> Pixels:
     return np.asarray(draw_lesion(kind, seed).resize((side, side)))
+
+
+@torch.no_grad()
+def _features(network: LesionNetwork, pictures: Sequence[Pixels], title: str) -> _Features:
+    device = network.mean.device
+    whole, patches = [], []
+    for start in tqdm(range(0, len(pictures), _BATCH), title, unit="batch", mininterval=1):
+        batch = np.stack(pictures[start : start + _BATCH])
+        with fast_precision(device):
+            stages = network.stages(torch.from_numpy(batch).to(device).permute(0, 3, 1, 2))
+        cells = cell_features(stages).permute(0, 3, 1, 2)
+        whole.append(cells.mean((2, 3)).cpu())
+        patches.append(patch_means(cells, stride=2).flatten(2).transpose(1, 2).cpu())
+    return _Features(torch.cat(whole).numpy(), torch.cat(patches).numpy())
+
+
+@torch.no_grad()
+def _fit_not_skin(head: NotSkinHead, skin: Floats, negatives: Floats) -> None:
+    """A logistic regression on patches, each of the two being (images, patches, channels)."""
+    _, patches_each, channels = skin.shape
+    rows = np.concatenate([skin, negatives]).reshape(-1, channels)
+    is_negative = np.arange(len(rows)) >= len(skin) * patches_each
+    centre = rows[~is_negative].mean(0)
+    spread = rows[~is_negative].std(0) + _LEAST_SPREAD
+    model = LogisticRegression(C=0.01 / patches_each, max_iter=1000)
+    model.fit((rows - centre) / spread, is_negative)
+    weight = model.coef_ / spread
+    head.linear.weight.copy_(torch.tensor(weight))
+    head.linear.bias.copy_(torch.tensor(model.intercept_ - weight @ centre))
+
+
+def _fit_out_of_distribution(head: OutOfDistributionHead, features: Floats) -> None:
+    centre = features.mean(0)
+    spread = features.std(0) + _LEAST_SPREAD
+    kept = min(len(head.components), len(features) // 2)
+    model = PCA(kept, svd_solver="full").fit((features - centre) / spread)
+    head.centre.copy_(torch.tensor(centre))
+    head.spread.copy_(torch.tensor(spread))
+    head.components.zero_()[:kept] = torch.tensor(model.components_)
+    head.variances[:kept] = torch.tensor(model.explained_variance_).clamp(min=_LEAST_VARIANCE)
+    head.residual_variance.fill_(max(float(model.noise_variance_), _LEAST_VARIANCE))

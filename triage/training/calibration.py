@@ -1,155 +1,179 @@
 """Fitting a model's probabilities and thresholds to images that it was not trained on."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit
 
-from triage.arrays import Floats
 from triage.calibration import Calibration, Form, Fusion, Scaling
-from triage.context_effects import ContextEffects
 from triage.diagnoses import Diagnosis, Risk
-from triage.modality import CLOSE_UPS, Modality
-from triage.patterns import Pattern
+from triage.labels import Labels
+from triage.modality import Modality
 from triage.training import probabilities
-from triage.training.predictions import ScoredCase, ScoredImage, arrivals, findings_of, of_modality
+from triage.training.criterion_thresholds import NEVER, rule_thresholds, sign_threshold
+from triage.training.predictions import ScoredImage, arrivals, of_modality
 from triage.training.probabilities import MIN_EXAMPLES
-from triage.training.thresholds import rule_thresholds, threshold_for
-
-SENSITIVITIES = {
-    Risk.BCC: 0.95,
-    Risk.MELANOMA: 0.92,
-    Risk.SCC: 0.80,
-    Risk.SCC_IN_SITU: 0.60,
-    Risk.OTHER_MALIGNANT: 0.80,
-    Risk.MALIGNANT: 0.97,
-}
-"""For each risk's own threshold."""
-ABOVE_ROUTINE = {Risk.BCC: 0.99, Risk.SCC: 0.99, Risk.MELANOMA: 0.98}
-"""The threshold for any cancer is lowered until it alone catches these shares."""
-
-_MELANOMA_IS_URGENT_FROM = 0.1
-"""Even if the melanomas at hand happen to be so plain that a higher threshold would catch them."""
-_STRANGENESS_MARGIN = 0.2
-_NO_OFFSET = (0,) * len(Diagnosis)
-
-UNCALIBRATED = Calibration(
-    diagnosis_scaling=dict.fromkeys(CLOSE_UPS, Scaling(slope=1, offset=_NO_OFFSET)),
-    pattern_scaling=Scaling(slope=1, offset=(0,) * len(Pattern)),
-    context_effects=ContextEffects(),
-    fusion={
-        Form.DERMOSCOPY: Fusion(dermoscopy=1, photograph=0, context=0.5, offset=_NO_OFFSET),
-        Form.PHOTOGRAPH: Fusion(dermoscopy=0, photograph=1, context=0.5, offset=_NO_OFFSET),
-        Form.BOTH: Fusion(dermoscopy=0.5, photograph=0.5, context=0.5, offset=_NO_OFFSET),
-    },
-    pattern_thresholds=dict.fromkeys(Pattern, 0.5),
-    risk_thresholds={form: dict.fromkeys(Risk, 0.1) for form in Form},
-    strangeness_limit=-1000,
+from triage.training.risk_thresholds import (
+    SENSITIVITIES,
+    carried_over,
+    fit_thresholds,
+    risks_of,
+    thresholds_in,
 )
+
+_FIRST_RISK_THRESHOLD = 0.1
+_NOT_SKIN_LIMIT = -1.5
+"""Even the most skin-like patch must be past this for a picture to be refused."""
+_DOUBTFUL_SKIN_MARGIN = 0.5
+_FAMILIAR_SHARE = 0.995
+_QUANTILES = np.linspace(0.025, 0.975, 20)
+
+
+def uncalibrated(labels: Labels) -> Calibration:
+    """Where a new model's calibration starts."""
+    no_offset = (0,) * len(labels.diagnoses)
+    return Calibration(
+        labels=labels,
+        diagnosis_scaling=dict.fromkeys(labels.modalities, Scaling(slope=1, offset=no_offset)),
+        pattern_scaling=Scaling(slope=1, offset=(0,) * len(labels.patterns)),
+        sign_scaling=Scaling(slope=1, offset=(0,) * len(labels.signs)),
+        context_effects=probabilities.context_effects([], labels),
+        fusion={
+            Form.DERMOSCOPY: Fusion(dermoscopy=1, photograph=0, context=0.5, offset=no_offset),
+            Form.PHOTOGRAPH: Fusion(dermoscopy=0, photograph=1, context=0.5, offset=no_offset),
+            Form.BOTH: Fusion(dermoscopy=0.5, photograph=0.5, context=0.5, offset=no_offset),
+        },
+        pattern_thresholds=dict.fromkeys(labels.patterns, 0.5),
+        sign_thresholds=dict.fromkeys(labels.signs, NEVER),
+        risk_thresholds={form: dict.fromkeys(labels.risks, _FIRST_RISK_THRESHOLD) for form in Form},
+        not_skin_limit=_NOT_SKIN_LIMIT,
+    )
 
 
 def fit_calibration(
     scored: Sequence[ScoredImage],
-    previous: Calibration = UNCALIBRATED,
+    previous: Calibration,
     sensitivities: Mapping[Risk, float] = SENSITIVITIES,
+    changed: Sequence[ScoredImage] = (),
 ) -> Calibration:
-    """Each image's probabilities, then each case's, then the thresholds that rest on both."""
-    fitted, forms = previous, arrivals(scored)
-    was_fitted = previous.risk_thresholds != UNCALIBRATED.risk_thresholds
+    """Each image's probabilities, then each case's, then the thresholds that rest on both.
+
+    `changed` are some of the same images under other cameras, which only lower the thresholds.
+    """
     dermoscopy = of_modality(scored, Modality.DERMOSCOPIC)
-
-    def having(**changes: Any) -> Calibration:
-        return fitted.model_copy(update=changes)
-
-    usual = float(np.quantile([image.logits.strangeness for image in scored], 0.998))
-    fitted = having(
-        diagnosis_scaling={
-            modality: probabilities.diagnosis_scaling(of_modality(scored, modality), start)
-            for modality, start in previous.diagnosis_scaling.items()
-        },
-        pattern_scaling=probabilities.pattern_scaling(dermoscopy, previous.pattern_scaling),
-        # Only ever widened: a hospital's sample may lack a kind of image that is still skin.
-        strangeness_limit=max(previous.strangeness_limit, round(usual + _STRANGENESS_MARGIN, 3)),
-    )
-    fitted = having(
-        fusion={
-            form: probabilities.fusion(forms.get(form, []), fitted, start)
-            for form, start in previous.fusion.items()
-        },
-        pattern_thresholds=_pattern_thresholds(dermoscopy, fitted),
-    )
-    thresholds = {}
-    for form, start in previous.risk_thresholds.items():
-        cases = forms.get(form, [])
-        if was_fitted and cases:
-            start = _carried_over(start, _risks(cases, previous), _risks(cases, fitted))
-        thresholds[form] = _risk_thresholds(cases, fitted, sensitivities, start)
-    if Form.BOTH in forms:
-        # Paired melanomas are too few to place so low a threshold; dermoscopy has more to go by.
-        lowest = min(thresholds[form][Risk.MALIGNANT] for form in (Form.BOTH, Form.DERMOSCOPY))
-        thresholds[Form.BOTH][Risk.MALIGNANT] = lowest
-    return having(risk_thresholds=thresholds)
+    forms = arrivals(scored)
+    fitted = previous
+    if len(dermoscopy) >= MIN_EXAMPLES:
+        fitted = _with_signs(_with_patterns(fitted, dermoscopy), dermoscopy)
+    scaling = {
+        modality: probabilities.diagnosis_scaling(scored, modality, fitted)
+        for modality in fitted.diagnosis_scaling
+    }
+    fitted = _having(fitted, diagnosis_scaling=scaling)
+    fusion = {
+        form: probabilities.fusion(forms.get(form, []), fitted, start)
+        for form, start in fitted.fusion.items()
+    }
+    fitted = _having(fitted, fusion=fusion)
+    fitted = _with_risk_thresholds(fitted, previous, scored, changed, sensitivities)
+    return _with_usual_values(_with_limits(fitted, scored), scored)
 
 
-def _pattern_thresholds(images: Sequence[ScoredImage], fitted: Calibration) -> dict[Pattern, float]:
-    if len(images) < MIN_EXAMPLES:
-        return fitted.pattern_thresholds
-    labels = np.array([image.label.patterns for image in images])
-    labels[:, (labels == 1).sum(0) < MIN_EXAMPLES] = np.nan
+def _having(calibration: Calibration, **changes: Any) -> Calibration:
+    return calibration.model_copy(update=changes)
+
+
+def _with_patterns(calibration: Calibration, dermoscopy: Sequence[ScoredImage]) -> Calibration:
+    patterns = calibration.labels.patterns
+    logits = np.array([image.logits.patterns for image in dermoscopy], float)
+    present = np.array([image.label.shows(patterns) for image in dermoscopy])
+    scaling = probabilities.criterion_scaling(logits, present, calibration.pattern_scaling)
+    calibration = _having(calibration, pattern_scaling=scaling)
+
+    present[:, (present == 1).sum(0) < MIN_EXAMPLES] = np.nan
     thresholds = rule_thresholds(
-        fitted.pattern_probability(np.array([image.logits.patterns for image in images])),
-        labels,
-        np.array([image.label.diagnosis is Diagnosis.BCC for image in images]),
-        np.array([fitted.pattern_thresholds[pattern] for pattern in Pattern]),
+        calibration.pattern_probabilities(logits),
+        present,
+        np.array([image.label.diagnosis is Diagnosis.BCC for image in dermoscopy]),
+        {pattern: calibration.pattern_thresholds[pattern] for pattern in patterns},
     )
-    return dict(zip(Pattern, thresholds.tolist(), strict=True))
+    return _having(calibration, pattern_thresholds=thresholds)
 
 
-def _risks(cases: Sequence[ScoredCase], calibration: Calibration) -> dict[Risk, Floats]:
-    found = [findings_of(case, calibration).risk or {} for case in cases]
-    return {risk: np.array([scores[risk].probability for scores in found]) for risk in Risk}
+def _with_signs(calibration: Calibration, dermoscopy: Sequence[ScoredImage]) -> Calibration:
+    signs = calibration.labels.signs
+    if not signs:
+        return calibration
+    logits = np.array([image.logits.signs for image in dermoscopy], float)
+    present = np.array([image.label.shows(signs) for image in dermoscopy])
+    scaling = probabilities.criterion_scaling(logits, present, calibration.sign_scaling)
+    calibration = _having(calibration, sign_scaling=scaling)
+
+    probability = calibration.sign_probabilities(logits)
+    thresholds = dict(calibration.sign_thresholds)
+    for column, sign in enumerate(signs):
+        if (present[:, column] == 1).sum() >= MIN_EXAMPLES:
+            thresholds[sign] = sign_threshold(probability[:, column], present[:, column])
+    return _having(calibration, sign_thresholds=thresholds)
 
 
-def _carried_over(
-    thresholds: Mapping[Risk, float], before: Mapping[Risk, Floats], after: Mapping[Risk, Floats]
-) -> dict[Risk, float]:
-    """Where a risk now reads lower, as when its cancer is rare here, its threshold follows it."""
-
-    def fall(risk: Risk, threshold: float) -> float:
-        """In log-odds, among the cases that were nearest the threshold."""
-        old, new = (logit(risks[risk].clip(1e-6, 1 - 1e-6)) for risks in (before, after))
-        nearest = np.abs(old - logit(threshold)).argsort()[: max(3, len(old) // 10)]
-        return min(0.0, float(np.quantile((new - old)[nearest], 0.25)))
-
-    falls = {risk: fall(risk, threshold) for risk, threshold in thresholds.items()}
-    # A melanoma near the threshold for any cancer has little other risk to hold it up.
-    overall = Risk.MALIGNANT
-    falls[overall] = min(falls[overall], fall(Risk.MELANOMA, thresholds[overall]))
-    return {risk: round(float(expit(logit(t) + falls[risk])), 6) for risk, t in thresholds.items()}
-
-
-def _risk_thresholds(
-    cases: Sequence[ScoredCase],
+def _with_risk_thresholds(
     fitted: Calibration,
+    previous: Calibration,
+    scored: Sequence[ScoredImage],
+    changed: Sequence[ScoredImage],
     sensitivities: Mapping[Risk, float],
-    start: Mapping[Risk, float],
-) -> dict[Risk, float]:
-    of_risk = _risks(cases, fitted)
+) -> Calibration:
+    forms, changed_forms = arrivals(scored), arrivals(changed)
+    was_fitted = previous.risk_thresholds != uncalibrated(previous.labels).risk_thresholds
+    by_risk, near = {}, {}
+    for form in Form:
+        cases = forms.get(form, [])
+        start = thresholds_in(previous, form)
+        if was_fitted and cases:
+            start = carried_over(start, risks_of(cases, previous), risks_of(cases, fitted))
+        chosen = fit_thresholds(cases, changed_forms.get(form, []), fitted, sensitivities, start)
+        by_risk[form], near[form] = chosen.by_risk, chosen.near_melanoma
+    # A paired case is also read from its dermoscopy alone, which has more melanomas to go by.
+    near[Form.BOTH] = min(near[Form.DERMOSCOPY], by_risk[Form.BOTH][Risk.MELANOMA])
+    return _having(fitted, risk_thresholds=by_risk, near_melanoma_thresholds=near)
 
-    def for_catching(share: float, cancer: Risk, by: Risk) -> float:
-        """With too few lesions to show that it catches this share, a threshold can only fall."""
-        has = np.array([case[0].label.diagnosis in cancer.diagnoses for case in cases], bool)
-        lesions = len({case[0].label.group_id for case in compress(cases, has)})
-        if lesions < MIN_EXAMPLES:
-            return start[by]
-        threshold = threshold_for(share, of_risk[by][has])
-        return threshold if (1 - share) * (lesions + 1) >= 1 else min(threshold, start[by])
 
-    thresholds = {risk: for_catching(sensitivities[risk], risk, risk) for risk in Risk}
-    thresholds[Risk.MELANOMA] = min(thresholds[Risk.MELANOMA], _MELANOMA_IS_URGENT_FROM)
-    # Over all cancers together, the many easy BCCs would hide that the misses are melanomas.
-    each = [for_catching(share, risk, Risk.MALIGNANT) for risk, share in ABOVE_ROUTINE.items()]
-    thresholds[Risk.MALIGNANT] = min(thresholds[Risk.MALIGNANT], *each)
-    return thresholds
+def _with_limits(calibration: Calibration, scored: Sequence[ScoredImage]) -> Calibration:
+    """They only widen, since a hospital's sample may lack a kind of image that is still skin."""
+    not_skin = [float(i.logits.not_skin) for i in scored if i.logits.not_skin is not None]
+    scores = _out_of_distribution_scores(scored)
+    return _having(
+        calibration,
+        doubtful_skin_limit=_widened(
+            calibration.doubtful_skin_limit, not_skin, _DOUBTFUL_SKIN_MARGIN
+        ),
+        unfamiliar_limit=_widened(calibration.unfamiliar_limit, scores),
+    )
+
+
+def _widened(limit: float | None, scores: Sequence[float], margin: float = 0) -> float | None:
+    if not scores:
+        return limit
+    needed = round(float(np.quantile(scores, _FAMILIAR_SHARE)) + margin, 3)
+    return needed if limit is None else max(limit, needed)
+
+
+def _with_usual_values(calibration: Calibration, scored: Sequence[ScoredImage]) -> Calibration:
+    """What a hospital's images and risks are later compared with, to notice drift."""
+    usual_scores = dict(calibration.usual_scores)
+    for modality in calibration.labels.modalities:
+        scores = _out_of_distribution_scores(of_modality(scored, modality))
+        if len(scores) >= MIN_EXAMPLES:
+            usual_scores[modality] = tuple(np.quantile(scores, _QUANTILES).round(3).tolist())
+    usual_risks = dict(calibration.usual_risks)
+    for form, cases in arrivals(scored).items():
+        if len(cases) >= MIN_EXAMPLES:
+            risks = risks_of(cases, calibration)[Risk.MALIGNANT]
+            usual_risks[form] = tuple(np.quantile(risks, _QUANTILES).round(6).tolist())
+    return _having(calibration, usual_scores=usual_scores, usual_risks=usual_risks)
+
+
+def _out_of_distribution_scores(images: Sequence[ScoredImage]) -> list[float]:
+    scores = [image.logits.out_of_distribution for image in images]
+    return [float(score) for score in scores if score is not None]

@@ -1,9 +1,10 @@
-"""A labelled folder: `images.csv`, the images that it names, and optionally `patterns.csv`."""
+"""Labelled folders: `images.csv`, the images that it names, and tables of patterns and signs."""
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
 from statistics import fmean
@@ -11,14 +12,21 @@ from typing import TypeVar
 
 from triage.context import MAX_AGE, Context, read_sex
 from triage.csv_tables import Row, is_given, keyword, read_table
-from triage.diagnoses import Diagnosis
+from triage.diagnoses import BroadDiagnosis, Diagnosis, Risk
 from triage.errors import TableError
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS, Modality
 from triage.patterns import Pattern
+from triage.signs import Sign
 
 PRESENT_FROM_GRADE = 1.0
+HIGHEST_GRADE = 3
+
+Criterion = Pattern | Sign
+"""Anything that is graded on dermoscopy."""
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
+_CRITERIA: tuple[Criterion, ...] = (*Pattern, *Sign)
+_DIAGNOSES: tuple[Diagnosis | BroadDiagnosis, ...] = (*Diagnosis, *BroadDiagnosis)
 
 
 class Split(StrEnum):
@@ -36,9 +44,9 @@ class LabelledImage:
     split: Split
     source: str
     modality: Modality
-    diagnosis: Diagnosis
-    grades: tuple[float, ...]
-    """For each Pattern, the mean of its readings from 0 (absent) to 3 (clear), or NaN."""
+    diagnosis: Diagnosis | BroadDiagnosis
+    grades: Mapping[Criterion, float] = field(default_factory=dict)
+    """For each criterion that was graded, the mean of its readings from 0 (absent) to 3 (clear)."""
     graded_by: str = ""
     age: float | None = None
     sex: str | None = None
@@ -48,69 +56,121 @@ class LabelledImage:
 
     @property
     def context(self) -> Context:
-        return Context(
-            age=None if self.age is None else int(self.age), sex=self.sex, site=self.site
-        )
+        age = None if self.age is None else int(self.age)
+        return Context(age=age, sex=self.sex, site=self.site)
 
     @property
-    def fully_graded(self) -> bool:
-        return not any(map(math.isnan, self.grades))
+    def has_every_pattern_graded(self) -> bool:
+        return all(pattern in self.grades for pattern in Pattern)
 
-    @property
-    def patterns(self) -> tuple[float, ...]:
-        """For each Pattern, 1 if present, 0 if absent, or NaN."""
-        return tuple(g if math.isnan(g) else float(g >= PRESENT_FROM_GRADE) for g in self.grades)
+    def shows(self, criteria: Iterable[Criterion]) -> list[float]:
+        """For each criterion, 1 if it is present, 0 if absent, and NaN if it was not graded."""
+        return [
+            float(self.grades[each] >= PRESENT_FROM_GRADE) if each in self.grades else math.nan
+            for each in criteria
+        ]
+
+    def could_be(self, diagnosis: Diagnosis) -> bool:
+        if isinstance(self.diagnosis, BroadDiagnosis):
+            return diagnosis.malignant == self.diagnosis.malignant
+        return diagnosis is self.diagnosis
+
+    def has(self, risk: Risk) -> bool | None:
+        """Whether the lesion is that cancer. None for a cancer whose kind is not known."""
+        if self.diagnosis is BroadDiagnosis.MALIGNANT:
+            return True if risk is Risk.MALIGNANT else None
+        return self.diagnosis in risk.diagnoses
 
 
-def read_labelled_folder(folder: Path) -> list[LabelledImage]:
+def read_labelled_folders(folders: Sequence[Path]) -> list[LabelledImage]:
+    """Ids belong to their folder, so two hospitals can each have a case 1."""
+    distinct = list({folder.resolve(): folder for folder in folders}.values())
+    if len(distinct) == 1:
+        return read_labelled_folder(distinct[0])
+    return [
+        replace(image, case_id=f"{number}/{image.case_id}", group_id=f"{number}/{image.group_id}")
+        for number, folder in enumerate(distinct)
+        for image in read_labelled_folder(folder, default_source=folder.resolve().name)
+    ]
+
+
+def read_labelled_folder(folder: Path, default_source: str = "all") -> list[LabelledImage]:
     """Every image in the folder's table. Refuses a lesion that is in two splits."""
-    grades, graders = _read_grades(folder / "patterns.csv")
     table = folder / "images.csv"
     images: dict[str, LabelledImage] = {}
-    splits: dict[str, Split] = {}
-    cases: dict[str, tuple[str, Diagnosis]] = {}
+    first_of_case: dict[str, LabelledImage] = {}
+    first_of_group: dict[str, LabelledImage] = {}
     for row in read_table(table, ("image_id", "image", "split", "modality", "diagnosis")):
         where = f"{table}, line {row.line}"
-        image_id = row.cells["image_id"]
-        _require_whole(row, where)
-        if not image_id or image_id in images:
+        image = _read_image(row, folder, default_source, where)
+        if not image.image_id or image.image_id in images:
             raise TableError(f"{where}: the image_id is empty or repeated")
-        case_id = row.cells.get("case_id") or image_id
-        image = images[image_id] = LabelledImage(
-            image_id=image_id,
-            path=_file(folder, row.cells["image"]),
-            case_id=case_id,
-            group_id=row.cells.get("group_id") or case_id,
-            split=_choice(Split, row, "split", where),
-            source=row.cells.get("source") or "all",
-            modality=_choice(Modality, row, "modality", where),
-            diagnosis=_choice(Diagnosis, row, "diagnosis", where),
-            grades=grades.get(image_id, (math.nan,) * len(Pattern)),
-            graded_by=" and ".join(sorted(graders[image_id])),
-            age=_number(row, "age", MAX_AGE, where),
-            sex=read_sex(row.cells.get("sex", "")),
-            mask=_file(folder, mask) if is_given(mask := row.cells.get("mask", "")) else None,
-            site=_word(row.cells.get("site", "")),
-            skin_tone=_word(row.cells.get("skin_tone", "").removesuffix(".0")),
-        )
-        if cases.setdefault(case_id, (image.group_id, image.diagnosis)) != (
-            image.group_id,
-            image.diagnosis,
-        ):
-            raise TableError(f"{where}: the rows of case {case_id} differ in group_id or diagnosis")
-        if splits.setdefault(image.group_id, image.split) is not image.split:
+        first = first_of_case.setdefault(image.case_id, image)
+        if (first.group_id, first.diagnosis) != (image.group_id, image.diagnosis):
+            raise TableError(
+                f"{where}: the rows of case {image.case_id} differ in group_id or diagnosis"
+            )
+        if first_of_group.setdefault(image.group_id, image).split is not image.split:
             raise TableError(f"{where}: lesion {image.group_id} is in two splits")
-    if unknown := grades.keys() - images.keys():
-        raise TableError(f"patterns.csv grades {min(unknown)}, which is not in {table}")
-    return list(images.values())
+        images[image.image_id] = image
+    return _with_grades(images, folder)
 
 
-def in_split(images: list[LabelledImage], split: Split | None) -> list[LabelledImage]:
+def in_split(images: Sequence[LabelledImage], split: Split | None) -> list[LabelledImage]:
     """None is every split."""
     chosen = [image for image in images if split in (None, image.split)]
     if not chosen:
         raise TableError(f"images.csv has no usable image whose split is {split or 'set'}")
     return chosen
+
+
+def _read_image(row: Row, folder: Path, default_source: str, where: str) -> LabelledImage:
+    _require_whole(row, where)
+    cells = row.cells
+    case_id = cells.get("case_id") or cells["image_id"]
+    return LabelledImage(
+        image_id=cells["image_id"],
+        path=_file(folder, cells["image"]),
+        case_id=case_id,
+        group_id=cells.get("group_id") or case_id,
+        split=_choice(tuple(Split), row, "split", where),
+        source=cells.get("source") or default_source,
+        modality=_choice(CLOSE_UPS, row, "modality", where),
+        diagnosis=_choice(_DIAGNOSES, row, "diagnosis", where),
+        age=_number(row, "age", MAX_AGE, where),
+        sex=read_sex(cells.get("sex", "")),
+        mask=_file(folder, cells["mask"]) if is_given(cells.get("mask")) else None,
+        site=_word(cells.get("site", "")),
+        skin_tone=_word(cells.get("skin_tone", "").removesuffix(".0")),
+    )
+
+
+def _with_grades(images: Mapping[str, LabelledImage], folder: Path) -> list[LabelledImage]:
+    """An image's readings are averaged, whichever of the two tables they are in."""
+    readings: dict[str, dict[Criterion, list[float]]] = defaultdict(lambda: defaultdict(list))
+    graders: dict[str, set[str]] = defaultdict(set)
+    for table, columns in ((folder / "patterns.csv", Pattern), (folder / "signs.csv", Sign)):
+        if not table.exists():
+            continue
+        for row in read_table(table, ("image_id", *columns)):
+            image_id = row.cells["image_id"]
+            where = f"{table}, line {row.line}"
+            _require_whole(row, where)
+            if image_id not in images:
+                raise TableError(f"{where}: it grades {image_id}, which is not in images.csv")
+            for criterion in _CRITERIA:
+                grade = _number(row, criterion, HIGHEST_GRADE, where)
+                if grade is not None:
+                    readings[image_id][criterion].append(grade)
+                    graders[image_id].add(keyword(row.cells.get("labelled_by", "")) or "unnamed")
+    return [
+        replace(
+            image,
+            grades={criterion: fmean(grades) for criterion, grades in readings[image_id].items()},
+            graded_by=" and ".join(sorted(graders[image_id])),
+        )
+        for image_id, image in images.items()
+    ]
 
 
 def _word(cell: str) -> str | None:
@@ -126,37 +186,19 @@ def _require_whole(row: Row, where: str) -> None:
         raise TableError(f"{where}: the cells do not fit the columns; check commas and quotes")
 
 
-def _choice(kind: type[_Choice], row: Row, column: str, where: str) -> _Choice:
-    try:
-        return kind(keyword(row.cells[column]))
-    except ValueError:
-        raise TableError(
-            f"{where}: {column} is {row.cells[column]!r}, not one of {', '.join(kind)}"
-        ) from None
-
-
-def _read_grades(table: Path) -> tuple[dict[str, tuple[float, ...]], dict[str, set[str]]]:
-    """Each image's mean grades, and who gave them."""
-    readings: dict[str, dict[Pattern, list[float]]] = defaultdict(lambda: defaultdict(list))
-    graders: dict[str, set[str]] = defaultdict(set)
-    for row in read_table(table, ("image_id", *Pattern)) if table.exists() else ():
-        image_id, where = row.cells["image_id"], f"{table}, line {row.line}"
-        _require_whole(row, where)
-        for pattern in Pattern:
-            if (grade := _number(row, pattern, 3, where)) is not None:
-                readings[image_id][pattern].append(grade)
-                graders[image_id].add(keyword(row.cells.get("labelled_by", "")) or "unnamed")
-    grades = {
-        image_id: tuple(fmean(read[pattern] or [math.nan]) for pattern in Pattern)
-        for image_id, read in readings.items()
-    }
-    return grades, graders
+def _choice(choices: Sequence[_Choice], row: Row, column: str, where: str) -> _Choice:
+    for choice in choices:
+        if choice == keyword(row.cells[column]):
+            return choice
+    raise TableError(f"{where}: {column} is {row.cells[column]!r}, not one of {', '.join(choices)}")
 
 
 def _number(row: Row, column: str, most: int, where: str) -> float | None:
-    if not is_given(cell := row.cells.get(column, "")):
+    cell = row.cells.get(column, "")
+    if not is_given(cell):
         return None
     with suppress(ValueError):
-        if 0 <= (number := float(cell.replace(",", "."))) <= most:
+        number = float(cell.replace(",", "."))
+        if 0 <= number <= most:
             return number
     raise TableError(f"{where}: {column} is {cell!r}, not a number from 0 to {most}")

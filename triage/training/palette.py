@@ -18,7 +18,7 @@ _IMAGES_FOR_EACH_PATTERN = 120
 
 def learn_palette(images: Sequence[LabelledImage], space: ColourSpace) -> Palette:
     """With no pattern labels at all, the images are clustered as one group."""
-    groups = [[image for image in images if image.patterns[p] == 1] for p in range(len(Pattern))]
+    groups = [[image for image in images if image.shows([p]) == [1]] for p in Pattern]
     chance = random.Random(0)
     drawn = [
         chance.sample(group, min(len(group), _IMAGES_FOR_EACH_PATTERN))

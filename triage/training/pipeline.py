@@ -1,86 +1,119 @@
-"""From a labelled folder to a model bundle: a new model, or an old one calibrated afresh."""
+"""From labelled folders to a model bundle: a new model, or an old one calibrated afresh."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from random import Random
 
 import safetensors.numpy
+from pydantic import JsonValue
 
 from triage.bundle import WEIGHTS, Bundle
 from triage.colour.names import ColourSpace
 from triage.diagnoses import Risk
 from triage.errors import TableError
 from triage.inference.onnx_runner import OnnxRunner
-from triage.inference.runner import load_runner
 from triage.inference.torch_runner import TorchRunner, save_weights
-from triage.modality import Modality
+from triage.modality import CLOSE_UPS, Modality
 from triage.networks.devices import choose_device
 from triage.networks.lesion_network import LesionNetwork
 from triage.networks.onnx_export import export_graph
 from triage.training.appearance import fit_appearance
-from triage.training.calibration import SENSITIVITIES, UNCALIBRATED, fit_calibration
-from triage.training.dataset import LabelledImage, Split, in_split, read_labelled_folder
-from triage.training.outlining import fit_outline
+from triage.training.augmentation.changes import any_change
+from triage.training.calibration import fit_calibration, uncalibrated
+from triage.training.dataset import LabelledImage, Split, in_split, read_labelled_folders
 from triage.training.palette import learn_palette
 from triage.training.pixels import require_files
-from triage.training.predictions import of_modality, score_images
+from triage.training.predictions import ScoredImage, Scorer, of_modality, scorer_for
 from triage.training.probabilities import MIN_EXAMPLES, context_effects
 from triage.training.publication import check_can_publish, count_by_source, publish
 from triage.training.recipe import Recipe
+from triage.training.risk_thresholds import SENSITIVITIES
+from triage.training.starting_point import new_network
 from triage.training.svm import learn_svm, measure_photographs
 from triage.training.trainer import fit_network
 
+_PHOTOGRAPHS_FOR_THE_SVM = 2000
 
-def train(folder: Path, out: Path, recipe: Recipe, work: Path, device: str = "auto") -> Bundle:
+
+def train(
+    folders: Sequence[Path],
+    out: Path,
+    recipe: Recipe,
+    work: Path,
+    start: Bundle | None = None,
+    device: str = "auto",
+) -> Bundle:
     """Fits on `train` and calibrates on `val`. The `test` images are never opened."""
-    images = read_labelled_folder(folder)
+    images = read_labelled_folders(folders)
+    unknown = set(recipe.held_out) - {image.source for image in images}
+    if unknown:
+        raise TableError(f"there is no source {min(unknown)} to hold out")
+    images = [image for image in images if image.source not in recipe.held_out]
     training, validation = in_split(images, Split.TRAIN), in_split(images, Split.VAL)
     check_can_publish(out, validation)
     require_files(training + validation)
 
-    network = fit_network(training, recipe, choose_device(device), work)
-    return _finish(network, training, validation, recipe, out)
+    network = new_network(recipe, choose_device(device), start)
+    fit_network(network, training, recipe, work)
+    return finish(network, training, validation, recipe, start, out)
 
 
-def _finish(
+def finish(
     network: LesionNetwork,
     training: Sequence[LabelledImage],
     validation: Sequence[LabelledImage],
     recipe: Recipe,
+    start: Bundle | None,
     out: Path,
 ) -> Bundle:
     """Everything that is fitted once the backbone has been."""
-    side = recipe.side
-    fit_outline(network, training, side)
+    side, labels = recipe.side, network.labels
     fit_appearance(network, training, side)
     weights = save_weights(network, export_graph(network, side))
     # Calibrate what a worker on this machine would run.
     on_a_gpu = network.mean.is_cuda
     run = TorchRunner(network) if on_a_gpu else OnnxRunner(safetensors.numpy.load(weights), side)
-    scored = score_images(run, validation, side)
+    scorer = Scorer(run, labels, side)
+    scored = scorer.score(validation)
+
+    fixed = {
+        "context_effects": context_effects(training, labels),
+        "sign_weight": recipe.sign_weight,
+    }
+    changed = _changed_cancers(scorer, validation)
+    calibration = fit_calibration(
+        scored, uncalibrated(labels).model_copy(update=fixed), changed=changed
+    )
+
     photographs = [image for image in training if image.modality is Modality.CLINICAL]
-    start = UNCALIBRATED.model_copy(update={"context_effects": context_effects(training)})
+    photographs = Random(0).sample(photographs, min(len(photographs), _PHOTOGRAPHS_FOR_THE_SVM))
+    svm = learn_svm(
+        measure_photographs(scorer.score(photographs), side),
+        measure_photographs(of_modality(scored, Modality.CLINICAL), side),
+    )
+    provenance: dict[str, JsonValue] = {
+        "recipe": recipe.model_dump(mode="json"),
+        "trained_on": dict(count_by_source(training)),
+    }
+    if start:
+        provenance["started_from"] = {"version": start.version, **start.description.provenance}
     return publish(
         out,
         weights,
         scored,
-        fit_calibration(scored, start),
+        calibration,
         backbone=recipe.backbone,
         side=side,
         palette=learn_palette(training, ColourSpace.CAM16_UCS),
-        svm=learn_svm(
-            measure_photographs(score_images(run, photographs, side), side),
-            measure_photographs(of_modality(scored, Modality.CLINICAL), side),
-        ),
-        provenance={
-            "recipe": recipe.model_dump(mode="json"),
-            "trained_on": count_by_source(training),
-        },
+        svm=svm,
+        provenance=provenance,
     )
 
 
 def recalibrate(
     bundle: Bundle,
-    folder: Path,
+    folders: Sequence[Path],
     out: Path,
     split: Split | None = Split.VAL,
     sensitivities: Mapping[Risk, float] | None = None,
@@ -88,16 +121,28 @@ def recalibrate(
 ) -> Bundle:
     """The same weights, with probabilities and thresholds fitted to other patients."""
     old = bundle.description
-    images = in_split([i for i in read_labelled_folder(folder) if old.reads(i.modality)], split)
+    images = [image for image in read_labelled_folders(folders) if old.reads(image.modality)]
+    images = in_split(images, split)
     check_can_publish(out, images)
     require_files(images)
-    scored = score_images(load_runner(bundle, device), images, old.side)
+    scorer = scorer_for(bundle, device)
     # A worker would leave these out, and a stray picture would widen what counts as skin.
-    scored = [image for image in scored if not image.refused(old.calibration)]
+    scored = [image for image in scorer.score(images) if not image.refused(old.calibration)]
     if len({image.label.group_id for image in scored}) < MIN_EXAMPLES:
         raise TableError(f"calibration needs usable images of {MIN_EXAMPLES} lesions or more")
+    changed = _changed_cancers(scorer, [image.label for image in scored])
+    changed = [image for image in changed if not image.refused(old.calibration)]
     wanted = {**SENSITIVITIES, **(sensitivities or {})}
-    calibration = fit_calibration(scored, old.calibration, wanted)
+    calibration = fit_calibration(scored, old.calibration, wanted, changed)
     kept = {name: value for name, value in old if name != "calibration"}
     kept["provenance"] = old.provenance | {"calibrated_from": bundle.version}
     return publish(out, (bundle.folder / WEIGHTS).read_bytes(), scored, calibration, wanted, **kept)
+
+
+def _changed_cancers(scorer: Scorer, images: Sequence[LabelledImage]) -> list[ScoredImage]:
+    """Every image of a cancer, each under one of the named changes."""
+    changed = []
+    for modality in CLOSE_UPS:
+        cancers = [i for i in images if i.diagnosis.malignant and i.modality is modality]
+        changed += scorer.score(cancers, partial(any_change, modality), "Changed pictures")
+    return changed

@@ -1,19 +1,20 @@
 """The pixels of labelled images, decoded as the worker decodes a referral."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from random import Random
 from typing import TypeVar
-
-import numpy as np
-from tqdm import tqdm
 
 from triage.arrays import Flags, Pixels
 from triage.errors import UnreadableImageError
-from triage.images.decoding import Picture, decode, decode_mask
+from triage.images.decoding import Picture, decode, decode_mask, decode_to_fit
+from triage.images.originals import Original, original_of, read_original
+from triage.training.augmentation.cameras import Change
 from triage.training.dataset import LabelledImage
 
 _Decoded = TypeVar("_Decoded")
+
+_LONGEST_SIDE_CHANGED = 800
 
 
 def require_files(images: Sequence[LabelledImage]) -> None:
@@ -36,23 +37,14 @@ def read_mask(image: LabelledImage, picture: Picture) -> Flags | None:
     return _read(image.mask, lambda data: decode_mask(data, picture)) if image.mask else None
 
 
-def cache_pixels(images: Sequence[LabelledImage], side: int, file: Path) -> Pixels:
-    """Shape (images, side, side, 3), mapped from `file` so that it need not fit in memory."""
-    if not file.exists():
-        unfinished = file.with_suffix(".part")
-        shape = (len(images), side, side, 3)
-        cache = np.lib.format.open_memmap(unfinished, "w+", np.uint8, shape)
-
-        def fill(index: int) -> None:
-            cache[index] = read_pixels(images[index], side)
-
-        with ThreadPoolExecutor() as pool:
-            filled = pool.map(fill, range(len(images)))
-            list(tqdm(filled, "Reading images", len(images), unit="image", mininterval=1))
-        cache.flush()
-        unfinished.rename(file)
-    pixels: Pixels = np.load(file, mmap_mode="r")
-    return pixels
+def read_labelled_original(
+    image: LabelledImage, side: int, change: Change | None = None
+) -> Original:
+    """A random `change` comes out the same each time for the same image."""
+    if change is None:
+        return _read(image.path, lambda data: read_original(data, side))
+    picture = _read(image.path, lambda data: decode_to_fit(data, _LONGEST_SIDE_CHANGED))
+    return original_of(change(picture, Random(image.image_id)), side)
 
 
 def _read(path: Path, decoder: Callable[[bytes], _Decoded]) -> _Decoded:

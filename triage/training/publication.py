@@ -12,10 +12,9 @@ from triage.bundle import DESCRIPTION, Bundle, Description, write_bundle
 from triage.calibration import Calibration
 from triage.diagnoses import Risk
 from triage.errors import BundleError, TableError
-from triage.evaluation.samples import risk_samples
-from triage.training.calibration import SENSITIVITIES
 from triage.training.dataset import LabelledImage
 from triage.training.predictions import ScoredImage, by_case
+from triage.training.risk_thresholds import SENSITIVITIES, risks_of
 
 
 def check_can_publish(out: Path, validation: Sequence[LabelledImage]) -> None:
@@ -37,12 +36,14 @@ def publish(
     """`described` is the rest of the Description."""
     labels = [image.label for image in validation]
     check_can_publish(out, labels)
-    cancer = risk_samples(by_case(validation), calibration)[Risk.MALIGNANT]
+    cases = by_case(validation)
+    is_cancer = [case[0].label.diagnosis.malignant for case in cases]
+    auc = roc_auc_score(is_cancer, risks_of(cases, calibration)[Risk.MALIGNANT])
     calibrated = {"calibrated_on": count_by_source(labels), "sensitivities": dict(sensitivities)}
     described |= {
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
         "calibration": calibration,
-        "validation_auc": round(roc_auc_score(cancer.truth, cancer.score), 4),
+        "validation_auc": round(auc, 4),
         "provenance": described["provenance"] | calibrated,
     }
     return write_bundle(out, Description(**described), weights)
@@ -50,3 +51,9 @@ def publish(
 
 def count_by_source(images: Iterable[LabelledImage]) -> dict[str, int]:
     return dict(Counter(image.source for image in images))
+
+
+def sources_seen(provenance: Mapping[str, Any]) -> set[str]:
+    """Those that the model was trained on, or any model that it started from."""
+    earlier = provenance.get("started_from")
+    return set(provenance.get("trained_on", ())) | (sources_seen(earlier) if earlier else set())

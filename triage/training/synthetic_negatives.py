@@ -16,7 +16,7 @@ _SIDE = 384
 _Colour = tuple[int, ...]
 
 
-def draw_decoy(chance: random.Random, side: int) -> Pixels:
+def draw_negative(chance: random.Random, side: int) -> Pixels:
     hues = [chance.choices(range(256), k=3) for _ in range(chance.randint(2, 6))]
     vividness = chance.uniform(0.2, 1)
 
@@ -46,8 +46,15 @@ def draw_decoy(chance: random.Random, side: int) -> Pixels:
     return _photographed(picture, chance, side)
 
 
+def draw_gradient(chance: random.Random, side: int) -> Pixels:
+    """Smooth washes of colour, as in a test card, a wall or the sky."""
+    cells = (chance.randint(1, 4), chance.randint(2, 4))
+    corners = Image.frombytes("RGB", cells, chance.randbytes(3 * cells[0] * cells[1]))
+    return np.asarray(corners.resize((side, side)).rotate(chance.choice([0, 90])))
+
+
 def draw_spot(chance: random.Random, side: int) -> Pixels:
-    """A spot on skin, drawn as crudely as a decoy, so that being drawn is not what tells them."""
+    """A spot on skin, as crude as a negative, so that being drawn is not what tells them."""
     skin = np.array([235, 190, 170]) * chance.uniform(0.35, 1.05) + chance.choices(
         range(-15, 16), k=3
     )

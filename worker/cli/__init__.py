@@ -14,10 +14,10 @@ from worker.cli import (
     clinical_settings,
     dicom,
     intake,
-    learning,
     maintenance,
     models,
     servers,
+    training,
 )
 from worker.cli.terminal import printable
 from worker.logs import log_as_a_command
@@ -63,7 +63,7 @@ def _needs_train_extra(command: click.Command) -> click.Command:
         *accounts.COMMANDS,
         *maintenance.COMMANDS,
         *models.COMMANDS,
-        *map(_needs_train_extra, learning.COMMANDS),
+        *map(_needs_train_extra, training.COMMANDS),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b

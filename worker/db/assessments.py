@@ -58,6 +58,17 @@ def load_findings(
     }
 
 
+def latest_findings(connection: Connection, since: datetime, most: int) -> list[Findings]:
+    """Of the newest assessments, leaving out shadow models'."""
+    query = (
+        select(assessments.c.findings)
+        .where(assessments.c.assessed_at >= since, ~assessments.c.in_shadow)
+        .order_by(assessments.c.assessed_at.desc())
+        .limit(most)
+    )
+    return [Findings.model_validate(findings) for findings in connection.scalars(query)]
+
+
 def _findings_columns(findings: Findings) -> dict[str, object]:
     """Gives the whole findings, and the parts of them that `FindingsSummary` repeats."""
     risks = findings.risk or {}

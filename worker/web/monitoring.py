@@ -6,7 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from triage.drift import check_drift
 from worker.db import audit, statistics
+from worker.db.assessments import latest_findings
 from worker.db.database import now
 from worker.intake.fields import storable
 from worker.maintenance.metrics import exposition
@@ -16,6 +18,7 @@ from worker.web.responses import page
 router = APIRouter()
 
 _AUDIT_PAGE = 100
+_ASSESSMENTS_FOR_DRIFT = 200
 
 
 @router.get("/monitoring")
@@ -32,6 +35,7 @@ def monitoring(
             request,
             "monitoring.html",
             days=days,
+            drift=check_drift(latest_findings(connection, since, _ASSESSMENTS_FOR_DRIFT)),
             backlog=statistics.backlog(connection),
             waits=statistics.waiting_times(connection, since),
             agreement=statistics.agreement(connection, since),

@@ -14,8 +14,9 @@ def folder(labelled_folder, tmp_path):
     header, *rows = (folder / "images.csv").read_text().splitlines()
     lines = [f"{header},Source,Age", *(f"{row},<b>clinic</b>,45" for row in rows[::2])]
     (folder / "images.csv").write_text("\n".join(lines))
-    header, *rows = (folder / "patterns.csv").read_text().splitlines()
-    (folder / "patterns.csv").write_text("\n".join([header, *rows[::2]]))
+    for table in (folder / "patterns.csv", folder / "signs.csv"):
+        header, *rows = table.read_text().splitlines()
+        table.write_text("\n".join([header, *rows[::2]]))
     return folder
 
 
@@ -26,10 +27,12 @@ def test_evaluate_writes_json_and_one_page(folder, tmp_path):
     assert (report["images"], bcc["positives"]) == (18, 6)
     assert 0.8 < bcc["auc"]["value"] <= bcc["auc"]["high"]
     assert report["subgroups"]["age"]["40-59"]["bcc"]["count"] == 18
-    assert len(report["shifts"]) == 8
+    assert report["shifts"]["a screenshot"]["urgent_melanomas"]["after"]["urgent"] == 2
+    assert report["signs"]["unnamed"]["each"]["irregular_blotch"]["positives"] == 6
+    assert report["unseen_sources"] == ["<b>clinic</b>"]
     assert all(0 < hidden["area"] < 1 for hidden in report["faithfulness"].values())
     assert sum(report["placements"]["<b>clinic</b>"]["bcc"]["counts"].values()) == 6
-    assert report["screening"]["spoiled_refused"]["greyscale"] == {"count": 4, "value": 1}
+    assert report["screening"]["spoiled"]["greyscale"]["refused"] == 4
     page = (tmp_path / "report" / "report.html").read_text()
     assert "&lt;b&gt;clinic" in page
     assert page.count("data:image/svg+xml") == 3
@@ -50,6 +53,7 @@ def test_the_clinic_reads_melanomas_sooner_in_our_order_than_by_the_rule(folder,
 
 def test_calibrate_keeps_the_weights_and_refits_what_it_has_cases_for(folder, tmp_path):
     (folder / "patterns.csv").unlink()
+    (folder / "signs.csv").unlink()
     options = ["--split", "all", "--sensitivity", "melanoma", 0.99]
     result = invoke("calibrate", folder, "--out", tmp_path / "model", *options)
     assert result.exit_code == 0, result.output
@@ -58,7 +62,8 @@ def test_calibrate_keeps_the_weights_and_refits_what_it_has_cases_for(folder, tm
     assert new.weights_sha256 == old.weights_sha256
     assert new.provenance["sensitivities"]["melanoma"] == 0.99
     before, after = old.calibration.risk_thresholds, new.calibration.risk_thresholds
-    assert after["dermoscopy"]["bcc"] != before["dermoscopy"]["bcc"]
+    assert after["dermoscopy"] != before["dermoscopy"]
+    assert all(after["dermoscopy"][risk] <= before["dermoscopy"][risk] for risk in ("bcc", "scc"))
     assert after["photograph"] == before["photograph"]
     assert new.calibration.pattern_thresholds == old.calibration.pattern_thresholds
     assert "as it was" in said

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from skimage.draw import disk, ellipse
+from skimage.measure import perimeter_crofton
 from sklearn.decomposition import PCA
 
 from triage.features import colours, shape, texture
@@ -147,3 +148,9 @@ def test_a_map_with_no_lesion_still_gives_its_likeliest_spot():
     logits = np.full((64, 64), -9, np.float32)
     logits[10, 50] = -3
     assert lesion_mask(logits, (64, 64))[10, 50]
+
+
+@given(st.integers(0, 2**32))
+def test_the_perimeter_agrees_with_scikit_image(seed):
+    mask = np.random.default_rng(seed).random((20, 30)) > 0.4
+    assert shape.perimeter(mask) == pytest.approx(perimeter_crofton(mask))

@@ -12,7 +12,7 @@ from triage.networks.lesion_network import LesionNetwork
 
 
 def test_eight_bits_agree_with_float32_and_report_to_nobody(assessor):
-    pixels = [assessor.prepare(jpeg(kind)).picture.pixels for kind in ("mole", "bcc")]
+    pixels = [assessor.prepare(jpeg(kind)).original.whole.pixels for kind in ("mole", "bcc")]
     exact = TorchRunner(load_network(assessor.bundle, torch.device("cpu")), float32=True)
     for fast, slow in zip(assessor.run(pixels), exact(pixels), strict=True):
         assert np.abs(fast.diagnoses - slow.diagnoses).mean() < 0.2
@@ -37,8 +37,9 @@ def test_in_torchs_batches_a_result_does_not_depend_on_its_batch_mates(assessor)
     run = TorchRunner(load_network(assessor.bundle, choose_device()))
     run.images_at_once = 4
     *others, pixels = np.random.default_rng(0).integers(256, size=(7, 64, 64, 3), dtype=np.uint8)
-    for alone, together in zip(run([pixels])[0], run([*others, pixels])[-1], strict=True):
-        np.testing.assert_allclose(alone, together, atol=1e-5)
+    alone, together = run([pixels])[0], run([*others, pixels])[-1]
+    for name, value in vars(alone).items():
+        np.testing.assert_allclose(value, getattr(together, name), atol=1e-5)
 
 
 def test_a_gpu_that_is_not_there_is_an_error():

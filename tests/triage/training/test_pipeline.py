@@ -1,23 +1,31 @@
-import math
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
 
-from tests.builders import jpeg
+from tests.builders import invoke, jpeg
 from triage.assessor import Assessor
 from triage.bundle import read_bundle
-from triage.diagnoses import Risk
+from triage.diagnoses import Diagnosis, Risk
 from triage.errors import TableError
+from triage.labels import ALL_LABELS
 from triage.modality import Modality
-from triage.networks.lesion_network import LesionNetwork
+from triage.patterns import Pattern
+from triage.signs import Sign
 from triage.training import trainer
 from triage.training.dataset import Split, in_split, read_labelled_folder
 from triage.training.pipeline import train
+from triage.training.sampling import epoch_order
+from triage.training.starting_point import new_network
 from triage.training.targets import targets_for
 from worker.cli import main
+
+CPU = torch.device("cpu")
 
 
 def test_train_makes_a_bundle_that_has_learned_without_opening_test(labelled_folder, tmp_path):
@@ -28,7 +36,7 @@ def test_train_makes_a_bundle_that_has_learned_without_opening_test(labelled_fol
     command = ["train", str(folder), "--out", str(tmp_path / "model"), "--learning-rate", "0.003"]
     result = CliRunner().invoke(main, command + options.split())
     assert result.exit_code == 0, result.output
-    assert "Round 2, epoch 6 of 6" in result.stderr
+    assert "Epoch 20 of 20" in result.stderr
 
     assessor = Assessor(read_bundle(tmp_path / "model"), "cpu")
     cases = [[assessor.prepare(jpeg(kind, 99), "dermoscopic")] for kind in ("irregular", "mole")]
@@ -37,26 +45,64 @@ def test_train_makes_a_bundle_that_has_learned_without_opening_test(labelled_fol
     assert "holds a model already" in CliRunner().invoke(main, command).stderr
 
 
+def test_train_continues_from_a_format_1_bundle_on_several_folders(
+    labelled_folder, format_1_bundle, tmp_path
+):
+    other = shutil.copytree(labelled_folder, tmp_path / "other")
+    unseen = shutil.copytree(labelled_folder, tmp_path / "unseen")
+    table = (other / "images.csv").read_text()
+    (other / "images.csv").write_text(
+        table.replace(",nevus\n", ",Benign\n").replace(",bcc\n", ",malignant\n")
+    )
+    for image in read_labelled_folder(unseen):
+        image.path.unlink()
+    options = ["--start", format_1_bundle.folder, "--hold-out", "unseen", "--epochs", 2]
+    result = invoke("train", labelled_folder, other, unseen, "--out", tmp_path / "model", *options)
+    assert result.exit_code == 0, result.output
+    model = read_bundle(tmp_path / "model").description
+    assert model.labels == ALL_LABELS
+    assert model.provenance["trained_on"] == {labelled_folder.name: 36, "other": 36}
+    assert model.provenance["started_from"]["version"] == format_1_bundle.version
+
+
+def test_a_bundles_rows_are_taken_over_by_name(format_1_bundle, tiny_recipe):
+    description = format_1_bundle.description
+    labels = description.labels.model_copy(update={"diagnoses": description.labels.diagnoses[::-1]})
+    calibration = description.calibration.model_copy(update={"labels": labels})
+    reversed_model = description.model_copy(update={"calibration": calibration})
+    plain, turned = (
+        new_network(tiny_recipe, CPU, replace(format_1_bundle, description=model)).diagnoses.weight
+        for model in (description, reversed_model)
+    )
+    torch.testing.assert_close(turned, plain.flip(0))
+
+
 def test_an_interrupted_run_resumes_to_the_same_weights(
     labelled_folder, tiny_recipe, tmp_path, monkeypatch
 ):
     images = in_split(read_labelled_folder(labelled_folder), Split.TRAIN)
-    recipe, cpu = tiny_recipe, torch.device("cpu")
-    straight = trainer.fit_network(images, recipe, cpu, tmp_path / "straight")
-    augment, steps = trainer.augment, []
+    images = [replace(image, grades={}) for image in images[:10]] + images[10:]
+    monkeypatch.setattr(trainer, "STEPS_BETWEEN_CHECKPOINTS", 4)
 
-    def interrupt_the_eighth_step(*arguments):
+    def fit(work):
+        network = new_network(tiny_recipe, CPU)
+        trainer.fit_network(network, images, tiny_recipe, tmp_path / work)
+        return network.state_dict()
+
+    straight = fit("straight")
+    step, steps = trainer.Trainer.step, []
+
+    def interrupt_the_tenth_step(*arguments):
         steps.append(1)
-        if len(steps) == 8:
+        if len(steps) == 10:
             raise KeyboardInterrupt
-        return augment(*arguments)
+        return step(*arguments)
 
-    monkeypatch.setattr(trainer, "augment", interrupt_the_eighth_step)
+    monkeypatch.setattr(trainer.Trainer, "step", interrupt_the_tenth_step)
     with pytest.raises(KeyboardInterrupt):
-        trainer.fit_network(images, recipe, cpu, tmp_path / "resumed")
-    resumed = trainer.fit_network(images, recipe, cpu, tmp_path / "resumed")
-    assert len(steps) == 8 + 3 + 3
-    torch.testing.assert_close(resumed.state_dict(), straight.state_dict())
+        fit("resumed")
+    torch.testing.assert_close(fit("resumed"), straight)
+    assert len(steps) == 10 + 4
 
 
 @pytest.mark.parametrize(
@@ -74,23 +120,48 @@ def test_a_faulty_folder_is_refused_before_any_training(tmp_path, tiny_recipe, r
         f"image_id,image,split,modality,diagnosis,group_id\n{rows}"
     )
     with pytest.raises(TableError, match=cause):
-        train(tmp_path, tmp_path / "model", tiny_recipe, tmp_path / "work")
+        train([tmp_path], tmp_path / "model", tiny_recipe, tmp_path / "work")
 
 
-def test_readings_are_averaged_and_an_empty_cell_is_unknown(labelled_folder, tmp_path):
+def test_readings_are_averaged_across_both_tables_and_an_empty_cell_is_unknown(
+    labelled_folder, tmp_path
+):
     shutil.copy(labelled_folder / "images.csv", tmp_path)
-    header = (labelled_folder / "patterns.csv").read_text().splitlines()[0]
-    (tmp_path / "patterns.csv").write_text(f"{header}\nmole0,0,1,,,,,\nmole0,2,0,,,,,\n")
-    assert str(read_labelled_folder(tmp_path)[0].patterns[:3]) == "(1.0, 0.0, nan)"
+    (tmp_path / "patterns.csv").write_text(f"image_id,{','.join(Pattern)}\nmole0,0,1\nmole0,1,0\n")
+    (tmp_path / "signs.csv").write_text(f"image_id,pigment_network,{','.join(Sign)}\nmole0,2,3\n")
+    assert read_labelled_folder(tmp_path)[0].grades == {
+        Pattern.PIGMENT_NETWORK: 1,
+        Pattern.ULCERATION: 0.5,
+        Sign.BLUE_WHITE_VEIL: 3,
+    }
 
 
-def test_pseudo_labels_fill_only_what_was_not_graded(labelled_folder, tiny_recipe):
+def test_pseudo_labels_fill_only_what_was_not_graded(labelled_folder):
     graded, other = read_labelled_folder(labelled_folder)[:2]
-    images = [graded, replace(other, grades=(0, *[math.nan] * 6))]
-    images.append(replace(other, grades=(math.nan,) * 7, modality=Modality.CLINICAL))
-    network = LesionNetwork(tiny_recipe.backbone)
-    targets = targets_for(images, network, 64, tiny_recipe.rounds[1])
-    torch.testing.assert_close(
-        targets.pattern_weights[:, :2], torch.tensor([[1, 1], [1, 0.3], [0, 0]])
-    )
-    assert targets.patterns[1, 0] == 0 < targets.patterns[1, 1]
+    images = [graded, replace(other, grades={Pattern.PIGMENT_NETWORK: 0})]
+    images.append(replace(other, grades={}, modality=Modality.CLINICAL))
+    targets = targets_for(images, ALL_LABELS)
+    targets = targets.with_pseudo_labels(torch.full_like(targets.criteria, 0.6), ALL_LABELS, 0.3)
+    weights = torch.tensor([[1, 1], [1, 0.3], [0, 0]])
+    torch.testing.assert_close(targets.criterion_weights[:, :2], weights)
+    assert targets.criteria[1, :2].tolist() == pytest.approx([0, 0.6])
+
+
+def test_a_sources_own_mix_of_diagnoses_is_not_the_networks_to_learn(labelled_folder):
+    image = read_labelled_folder(labelled_folder)[0]
+    rich = [
+        replace(image, source="rich", diagnosis=Diagnosis(d)) for d in ["melanoma"] * 9 + ["nevus"]
+    ]
+    poor = [
+        replace(image, source="poor", diagnosis=Diagnosis(d)) for d in ["nevus"] * 9 + ["melanoma"]
+    ]
+    offsets = targets_for(rich * 20 + poor * 20, ALL_LABELS).source_offsets
+    melanoma = ALL_LABELS.diagnoses.index(Diagnosis.MELANOMA)
+    assert offsets[0, melanoma] > 0.3 > -0.3 > offsets[-1, melanoma]
+
+
+@given(st.lists(st.floats(0.1, 5), min_size=1, max_size=60), st.integers(0, 99))
+def test_an_epoch_draws_each_image_as_often_as_asked_to_within_one(weights, seed):
+    draws = np.array(weights) / np.mean(weights)
+    counts = np.bincount(epoch_order(draws, [seed]), minlength=len(draws))
+    assert np.abs(counts - draws).max() <= 1

@@ -1,4 +1,4 @@
-"""Commands on a labelled folder."""
+"""Commands on labelled folders: training, calibration, evaluation and the papers' experiments."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -15,49 +15,62 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
+_folders_argument = click.argument("folders", type=_FOLDER, nargs=-1, required=True)
+
+
 @click.command()
-@click.argument("folder", type=_FOLDER)
+@_folders_argument
 @click.option("--out", type=_NEW_FOLDER, default="model", show_default=True, help="The new bundle.")
+@click.option(
+    "--start",
+    metavar="BUNDLE",
+    help="Continue from this bundle's weights. `shipped` is the model that came with the product.",
+)
+@click.option(
+    "--hold-out",
+    "held_out",
+    multiple=True,
+    metavar="SOURCE",
+    help="Neither train nor calibrate on this source, so that `evaluate` shows a new clinic.",
+)
 @click.option("--backbone", metavar="NAME", help="A convolutional network's name in timm.")
 @click.option("--side", type=click.IntRange(32, 1024), metavar="PIXELS", help="The input size.")
-@click.option("--epochs", type=click.IntRange(1), metavar="N", help="A third as many follow.")
+@click.option("--epochs", type=click.IntRange(1), metavar="N")
 @click.option("--batch-size", type=click.IntRange(2), metavar="N")
 @click.option("--learning-rate", type=click.FloatRange(0, 1, min_open=True), metavar="RATE")
 @click.option("--seed", type=click.IntRange(0, 2**32), metavar="N")
 @click.option(
     "--pseudo-labels",
+    "pseudo_label_weight",
     type=click.FloatRange(0, 1),
-    default=0,
     metavar="WEIGHT",
-    help="In the second round, also learn the first one's patterns on ungraded dermoscopy.",
+    help="In the second half, also learn the network's own grades for ungraded dermoscopy.",
 )
 @click.option(
     "--from-scratch", is_flag=True, help="Download no pretrained weights, and freeze nothing."
 )
 def train(
-    folder: Path,
-    out: Path,
-    epochs: int | None,
-    learning_rate: float | None,
-    pseudo_labels: float,
-    from_scratch: bool,
-    **choices: Any,
+    folders: Sequence[Path], out: Path, start: str | None, from_scratch: bool, **choices: Any
 ) -> None:
-    """Fit a model on a labelled folder, and write its bundle.
+    """Fit a model on labelled folders, and write its bundle.
 
-    FOLDER holds images.csv and, for the patterns, patterns.csv. The network is fitted on the train
-    split, and its probabilities and thresholds on val. The defaults made the shipped model.
-    After an interruption, the same command goes on from the last whole epoch.
+    Each folder holds images.csv and, optionally, patterns.csv and signs.csv. The network is fitted
+    on the train split, and its probabilities and thresholds on val. After an interruption, the
+    same command goes on from the last checkpoint.
     """
+    from triage.bundle import read_bundle
     from triage.training import pipeline
     from triage.training.recipe import Recipe
     from worker.settings import load_settings
 
     given = {name: value for name, value in choices.items() if value is not None}
+    earlier = None
+    if start:
+        earlier = read_bundle(None if start == "shipped" else Path(start))
+        given = {"backbone": earlier.description.backbone, "side": earlier.description.side} | given
     recipe = Recipe(**given, pretrained=not from_scratch)
-    recipe = recipe.adjusted(epochs, learning_rate, pseudo_labels)
     work = out / "checkpoints"
-    bundle = pipeline.train(folder, out, recipe, work, load_settings().device)
+    bundle = pipeline.train(folders, out, recipe, work, earlier, load_settings().device)
     shutil.rmtree(work)
     auc = bundle.description.validation_auc
     tell(f"Model {bundle.version} is in {out}. Cancer against benign on val: AUC {auc:.3f}.")
@@ -75,7 +88,7 @@ _model_option = click.option(
 
 
 @click.command()
-@click.argument("folder", type=_FOLDER)
+@_folders_argument
 @click.option("--out", type=_NEW_FOLDER, default="model", show_default=True, help="The new bundle.")
 @_model_option
 @_split_option("val")
@@ -88,7 +101,7 @@ _model_option = click.option(
     help="Another target for one risk's threshold, such as: melanoma 0.95",
 )
 def calibrate(
-    folder: Path,
+    folders: Sequence[Path],
     out: Path,
     model: Path | None,
     split: str,
@@ -96,7 +109,7 @@ def calibrate(
 ) -> None:
     """Refit probabilities and thresholds to your own patients.
 
-    The weights stay as they are. A threshold rises only if FOLDER has enough cancers to show
+    The weights stay as they are. A threshold rises only if FOLDERS have enough cancers to show
     that it keeps its sensitivity; otherwise it can only fall.
     """
     from triage.bundle import read_bundle
@@ -108,7 +121,7 @@ def calibrate(
     old = read_bundle(model or settings.model)
     wanted = {Risk(risk): share for risk, share in sensitivities}
     new = recalibrate(
-        old, folder, out, None if split == "all" else Split(split), wanted, settings.device
+        old, folders, out, None if split == "all" else Split(split), wanted, settings.device
     )
     for form, thresholds in new.description.calibration.risk_thresholds.items():
         for risk, after in thresholds.items():
@@ -119,7 +132,7 @@ def calibrate(
 
 
 @click.command()
-@click.argument("folder", type=_FOLDER)
+@_folders_argument
 @click.option(
     "--out", type=_NEW_FOLDER, default="report", show_default=True, help="For the report."
 )
@@ -130,12 +143,32 @@ def calibrate(
     type=click.IntRange(0),
     default=0,
     metavar="N",
-    help="Also test N dermoscopic images under other cameras, and with their evidence hidden.",
+    help="Also test N images under other cameras, marks and frames, and with evidence hidden.",
 )
-def evaluate(folder: Path, out: Path, model: Path | None, split: str, stress: int) -> None:
-    """Measure a model on a labelled folder, and write a report."""
+@click.option(
+    "--mix",
+    metavar="KIND=SHARE,...",
+    help="Your referrals, in shares or counts, such as: bcc=32,melanoma=3,benign=65",
+)
+@click.option("--referrals-a-day", type=int, default=100, show_default=True, metavar="N")
+@click.option("--read-a-day", type=int, default=85, show_default=True, metavar="N")
+def evaluate(
+    folders: Sequence[Path],
+    out: Path,
+    model: Path | None,
+    split: str,
+    stress: int,
+    mix: str | None,
+    **rates: int,
+) -> None:
+    """Measure a model on labelled folders, and write a report.
+
+    The report also simulates a clinic with your mix of lesions and your reading rate, and shows
+    what each choice of sensitivity would cost it.
+    """
     from triage.bundle import read_bundle
     from triage.evaluation import report
+    from triage.evaluation.clinic import ORDINARY_MIX, Clinic, read_mix
     from triage.priority import Priority
     from triage.training.dataset import Split
     from worker.settings import load_settings
@@ -143,7 +176,9 @@ def evaluate(folder: Path, out: Path, model: Path | None, split: str, stress: in
     settings = load_settings()
     bundle = read_bundle(model or settings.model)
     chosen = None if split == "all" else Split(split)
-    result = report.evaluate(bundle, folder, out, chosen, stress, settings.device)
+    shares = read_mix(mix) if mix else ORDINARY_MIX
+    clinic = Clinic(shares, rates["referrals_a_day"], rates["read_a_day"])
+    result = report.evaluate(bundle, folders, out, clinic, chosen, stress, settings.device)
     for form, sources in result.risks.items():
         for source, risks in sources.items():
             aucs = [f"{r} {auc.value:.3f}" for r, x in risks.items() if (auc := x.performance.auc)]

@@ -1,0 +1,1 @@
+"""Random changes that leave a lesion what it is: other cameras, marks and surroundings."""
