@@ -13,10 +13,12 @@ from typing import TypeVar
 from triage.context import MAX_AGE, Context, read_sex
 from triage.csv_tables import Row, is_given, keyword, read_table
 from triage.diagnoses import BroadDiagnosis, Diagnosis, Risk
+from triage.diagnosis_names import diagnosis_named
 from triage.errors import TableError
 from triage.modality import CLOSE_UPS, Modality
 from triage.patterns import Pattern
 from triage.signs import Sign
+from triage.training.metadata_tables import read_metadata_table
 
 PRESENT_FROM_GRADE = 1.0
 HIGHEST_GRADE = 3
@@ -97,10 +99,14 @@ def read_labelled_folders(folders: Sequence[Path]) -> list[LabelledImage]:
 def read_labelled_folder(folder: Path, default_source: str = "all") -> list[LabelledImage]:
     """Every image in the folder's table. Refuses a lesion that is in two splits."""
     table = folder / "images.csv"
+    if table.exists():
+        rows = read_table(table, ("image_id", "image", "split", "modality", "diagnosis"))
+    else:
+        table, rows = read_metadata_table(folder)
     images: dict[str, LabelledImage] = {}
     first_of_case: dict[str, LabelledImage] = {}
     first_of_group: dict[str, LabelledImage] = {}
-    for row in read_table(table, ("image_id", "image", "split", "modality", "diagnosis")):
+    for row in rows:
         where = f"{table}, line {row.line}"
         image = _read_image(row, folder, default_source, where)
         if not image.image_id or image.image_id in images:
@@ -127,6 +133,9 @@ def in_split(images: Sequence[LabelledImage], split: Split | None) -> list[Label
 def _read_image(row: Row, folder: Path, default_source: str, where: str) -> LabelledImage:
     _require_whole(row, where)
     cells = row.cells
+    diagnosis = diagnosis_named(cells["diagnosis"])
+    if diagnosis:
+        row = replace(row, cells=cells | {"diagnosis": diagnosis})
     case_id = cells.get("case_id") or cells["image_id"]
     return LabelledImage(
         image_id=cells["image_id"],

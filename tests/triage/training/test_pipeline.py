@@ -108,7 +108,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        ("a,a.png,train,clinical,wart,", "line 2: diagnosis is 'wart'"),
+        ("a,a.png,train,clinical,lump,", "line 2: diagnosis is 'lump'"),
         ("a,a.png,train,clinical,bcc,\na,b.png,train,clinical,bcc,", "line 3: .* repeated"),
         ("a,a.png,train,clinical,bcc,g\nb,b.png,val,clinical,bcc,g", "g is in two splits"),
         ("a,a.png,train,clinical,bcc,", "no usable image whose split is val"),
