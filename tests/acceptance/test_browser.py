@@ -67,7 +67,7 @@ def test_a_reader_takes_a_case_checks_its_evidence_and_decides_by_keyboard(site,
         expect(layer).to_be_visible()
         expect(layer).not_to_have_js_property("naturalWidth", 0)
     page.keyboard.press("l")
-    expect(page.locator("[data-layer=outline]")).to_be_visible()
+    expect(page.locator("[data-layer=outline]").first).to_be_visible()
     page.locator(".frame").first.click()
     expect(page.locator(".frame.zoomed")).to_have_count(1)
 

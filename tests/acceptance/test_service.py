@@ -22,6 +22,8 @@ def test_a_worker_on_redis_and_postgres_gives_the_embedded_list(service, hospita
     assert result.returncode == 0, result.stderr
     embedded = json.loads(service.run("run", "--examples", "--format", "json").stdout)
     for served, alone in zip(json.loads(result.stdout), embedded, strict=True):
+        for image in (*served["images"], *alone["images"]):
+            del image["sent_at"]
         for name in ("case_id", "status", "priority", "bcc_rule", "images", "model_version"):
             assert served[name] == alone[name]
         assert served["risk"] == pytest.approx(alone["risk"], abs=1e-4)

@@ -92,6 +92,8 @@ def _look(
     run: Runner, originals: Sequence[Original], boxes: Sequence[Box | None]
 ) -> list[View | None]:
     wanted = {index: box for index, box in enumerate(boxes) if box}
+    if not wanted:
+        return [None] * len(originals)
     with ThreadPoolExecutor(CORES) as pool:
         pictures = list(pool.map(lambda index: originals[index].part(wanted[index]), wanted))
     answers = run([picture.pixels for picture in pictures])

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from tests.builders import assess, findings, invoke, jpeg
+from triage.signs import Sign
 from worker.accounts import Role
 from worker.cli import main
 from worker.client import Client
@@ -56,7 +57,8 @@ def test_show_draws_the_evidence_for_each_pattern_found(tmp_path):
     (entry,) = json.loads(invoke("run", tmp_path / "m.csv", "--format", "json").stdout)
     assert "Main colours" in invoke("show", "A", "--evidence", tmp_path / "seen").stdout
     found = {f"image-1-{name}" for name, pattern in entry["patterns"].items() if pattern["present"]}
-    assert {path.stem for path in (tmp_path / "seen").iterdir()} == found
+    drawn = {path.stem for path in (tmp_path / "seen").iterdir()}
+    assert drawn - {f"image-1-{sign}" for sign in Sign} == found | {"image-1-outline"}
     with Image.open(next((tmp_path / "seen").iterdir())) as picture:
         assert picture.size == (600, 450)
 

@@ -1,5 +1,6 @@
 from tests.builders import assess, decide, findings, invoke, jpeg
 from triage.diagnoses import Diagnosis
+from triage.patterns import Pattern
 from triage.training.dataset import read_labelled_folder
 from worker.client import Attachment, Client
 from worker.review.decisions import add_histology
@@ -23,7 +24,7 @@ def test_reviewed_cases_become_a_labelled_folder_with_only_what_readers_said(tmp
 
     single, *pair = images = read_labelled_folder(tmp_path / "out")
     assert [image.diagnosis for image in images] == ["bcc", "scc", "scc"]
-    assert str(single.patterns) == "(nan, 1.0, nan, nan, 0.0, nan, nan)"
+    assert str(single.shows(Pattern)) == "[nan, 1.0, nan, nan, 0.0, nan, nan]"
     assert {str(image.patterns) for image in pair} == {"(nan, nan, nan, nan, 0.0, nan, nan)"}
     assert len({(image.group_id, image.split) for image in images}) == 1
     table = (tmp_path / "out" / "images.csv").read_text()
