@@ -30,8 +30,8 @@ def _filled(outline: Outline, size: Size) -> Image.Image:
     width, height = size
     corners = [(x * width, y * height) for x, y in outline]
     region = Image.new("1", size)
-    # Going round twice lets an outline of one point through, which Pillow would refuse.
-    ImageDraw.Draw(region).polygon(corners * 2, 1)
+    # Repeating the first corner lets an outline of one point through, which Pillow would refuse.
+    ImageDraw.Draw(region).polygon([*corners, corners[0]], 1)
     return region
 
 

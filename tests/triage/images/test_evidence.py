@@ -7,7 +7,7 @@ from tests.builders import encode
 from triage.findings import Box, ImageFindings
 from triage.images.drawings import draw_lesion
 from triage.images.evidence import criterion_evidence, marked_region
-from triage.images.overlays import evidence_layer
+from triage.images.overlays import evidence_layer, outline_layer
 from triage.patterns import Pattern
 
 
@@ -48,3 +48,27 @@ def test_marked_evidence_never_leaves_the_lesion(seed, start, end):
     line = 3
     assert 80 - line <= left < right <= 120 + line
     assert 30 - line <= top < bottom <= 70 + line
+
+
+SQUARE = ((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))
+
+
+@given(st.integers(2, 5), st.integers(2, 5))
+def test_evidence_inside_the_lesion_is_drawn_where_it_lies(row, column):
+    logits = np.full((8, 8), -9.0)
+    logits[row, column] = 2
+    evidence = {"regression": criterion_evidence(logits)}
+    image = ImageFindings(modality="dermoscopic", evidence=evidence, outline=SQUARE)
+    left, top, right, bottom = evidence_layer(image, "regression", (160, 160)).getbbox()
+    assert abs((left + right) / 2 - (20 * column + 10)) <= 2
+    assert abs((top + bottom) / 2 - (20 * row + 10)) <= 2
+
+
+def test_the_outline_is_one_line_that_covers_none_of_the_lesion():
+    drawn = np.asarray(outline_layer(SQUARE, (100, 100)).getchannel("A"))
+    assert drawn[50, 9]
+    assert not drawn[10:90, 10:90].any()
+
+
+def test_an_outline_of_one_point_is_drawn():
+    assert outline_layer(((0.5, 0.5),), (100, 100)).getbbox()
