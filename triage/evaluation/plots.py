@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from sklearn.metrics import confusion_matrix, roc_curve
+from sklearn.metrics import roc_curve
 
 from triage.calibration import Calibration
-from triage.evaluation.measures import Sample, reliability
+from triage.evaluation.measures import Sample, measure, reliability
 from triage.evaluation.results import by_labeller, dermoscopy_in
 from triage.evaluation.samples import pattern_samples, risk_samples, rule_sample
 from triage.training.predictions import ScoredImage, arrivals
@@ -84,8 +84,8 @@ def _roc(axes: Axes, samples: Mapping[str, Sample]) -> list[tuple[str, Sample]]:
 
 
 def _confusion(axes: Axes, sample: Sample) -> None:
-    counts = confusion_matrix(sample.truth, sample.called, labels=[True, False])
-    axes.imshow(counts, cmap="Blues", vmin=0, vmax=2 * counts.max())
+    counts = np.reshape(measure(sample).confusion, (2, 2))
+    axes.imshow(counts, cmap="Blues", vmin=0, vmax=2 * max(1, counts.max()))
     for (row, column), count in np.ndenumerate(counts):
         axes.text(column, row, str(count), ha="center", va="center", size=14)
     axes.set_xticks([0, 1], ["Rule met", "Rule not met"])

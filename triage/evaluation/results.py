@@ -75,11 +75,15 @@ def rule_results(scored: Sequence[ScoredImage], calibration: Calibration) -> dic
 def risk_results(
     cases: Sequence[ScoredCase], calibration: Calibration
 ) -> dict[str, dict[Risk, RiskResult]]:
-    """By source, since the source alone can predict the diagnosis."""
+    """By source, since the source alone can predict the diagnosis.
+
+    A source that holds only cancers of unknown kind is measured only on the risk of any cancer.
+    """
     return {
         source: {
             risk: RiskResult(measure(sample), calibration_error(sample))
             for risk, sample in risk_samples(group, calibration).items()
+            if sample.truth.size
         }
         for source, group in by_source(cases, lambda case: case[0].label.source).items()
     }

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.builders import invoke
+from tests.builders import invoke, jpeg
 from triage.bundle import read_bundle
 
 
@@ -67,3 +67,16 @@ def test_calibrate_keeps_the_weights_and_refits_what_it_has_cases_for(folder, tm
     assert after["photograph"] == before["photograph"]
     assert new.calibration.pattern_thresholds == old.calibration.pattern_thresholds
     assert "as it was" in said
+
+
+@pytest.mark.parametrize("diagnoses", [["malignant"], ["malignant", "benign"], ["benign"]])
+def test_a_source_that_holds_one_kind_of_lesion_is_evaluated(diagnoses, tmp_path):
+    (tmp_path / "lesion.jpg").write_bytes(jpeg())
+    rows = [f"{name},lesion.jpg,test,dermoscopic,{name},{name}" for name in diagnoses]
+    header = "image_id,image,split,modality,diagnosis,source"
+    (tmp_path / "images.csv").write_text("\n".join([header, *rows]))
+    result = invoke("evaluate", tmp_path, "--out", tmp_path / "report")
+    assert result.exit_code == 0, result.output
+    report = json.loads((tmp_path / "report" / "report.json").read_text())
+    for source in diagnoses:
+        assert report["risks"]["dermoscopy"][source]["malignant"]["performance"]["count"] == 1
