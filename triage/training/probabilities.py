@@ -98,8 +98,16 @@ def context_effects(images: Sequence[LabelledImage], labels: Labels) -> ContextE
 
 def _diagnosis_loss(images: Sequence[LabelledImage], labels: Labels) -> _NegativeLogLikelihood:
     """A lesion known only as benign counts the sum of the benign diagnoses' probabilities."""
-    possible = np.array([[image.could_be(each) for each in labels.diagnoses] for image in images])
+    possible = np.array([_right_answers(image, labels) for image in images])
     return lambda logits: float(-logsumexp(log_softmax(logits, 1), 1, b=possible).sum())
+
+
+def _right_answers(image: LabelledImage, labels: Labels) -> list[bool]:
+    """A diagnosis that is newer than the model counts only as benign or as malignant."""
+    possible = [image.could_be(each) for each in labels.diagnoses]
+    if any(possible):
+        return possible
+    return [each.malignant == image.diagnosis.malignant for each in labels.diagnoses]
 
 
 def _fit(

@@ -172,3 +172,15 @@ def test_a_sign_that_the_model_cannot_find_reliably_is_never_called():
     present = (chance.random(500) < 0.2).astype(float)
     assert sign_threshold(chance.random(500), present) == NEVER
     assert 0.3 <= sign_threshold(0.3 * chance.random(500) + 0.6 * present, present) <= 0.6
+
+
+def test_a_diagnosis_that_the_model_lacks_does_not_stop_the_fit():
+    known = [each for each in Diagnosis if each is not Diagnosis.OTHER_MALIGNANT]
+    columns = [list(Diagnosis).index(each) for each in known]
+    older = calibration.uncalibrated(FORMAT_1_LABELS.model_copy(update={"diagnoses": tuple(known)}))
+    scored = [
+        ScoredImage(image.label, replace(image.logits, diagnoses=image.logits.diagnoses[columns]))
+        for image in overconfident(300, seed=0)
+    ]
+    assert any(image.label.diagnosis not in known for image in scored)
+    assert fit_calibration(scored, older).diagnosis_scaling[Modality.DERMOSCOPIC].slope < 0.7
