@@ -12,11 +12,7 @@ from triage.priority.wording import capitalised, listed
 from triage.sites import Sites
 
 POSSIBLE_BELOW = 0.5
-_KINDS = {
-    Modality.DERMOSCOPIC: "dermoscopy",
-    Modality.CLINICAL: "a photograph",
-    Modality.OVERVIEW: "an overview",
-}
+_KINDS = {Modality.DERMOSCOPIC: "dermoscopy", Modality.CLINICAL: "a photograph"}
 
 
 def explain_priority(verdict: Verdict) -> list[str]:
@@ -93,5 +89,7 @@ def _disagreement(findings: Findings, bcc: Score) -> Iterator[str]:
 
 def _guesses(findings: Findings) -> Iterator[str]:
     for number, image in enumerate(findings.images, start=1):
-        if image.modality and image.modality_inferred:
+        if image.modality is Modality.OVERVIEW and image.modality_inferred:
+            yield f"Image {number} does not look like a close-up, and was kept as an overview."
+        elif image.modality and image.modality_inferred:
             yield f"Image {number} came with no modality and was read as {_KINDS[image.modality]}."

@@ -94,3 +94,9 @@ def test_an_urgent_case_names_each_of_its_other_reasons_once():
         "Urgent. BCC is suspected (90%) at a high-risk site (nose). "
         "Also: the model has seen few children (age 9)."
     )
+
+
+def test_a_photograph_that_became_an_overview_is_not_said_to_have_had_no_modality():
+    images = (ImageFindings(modality="overview", modality_inferred=True),)
+    text = said(findings().model_copy(update={"images": images}))
+    assert "Image 1 does not look like a close-up, and was kept as an overview." in text
