@@ -30,7 +30,7 @@ def check_drift(recent: Sequence[Findings]) -> list[DriftCheck]:
     images = [image for case in recent for image in case.images]
     refused = [bool(image.problem) for image in images if image.problem or image.diagnoses]
     ranked = [image for image in images if image.out_of_distribution_rank is not None]
-    unusual = [(image.out_of_distribution_rank or 0) > 0.9 for image in ranked]
+    unusual = [(image.out_of_distribution_rank or 0) >= 0.9 for image in ranked]
     risk_ranks = [case.risk_rank for case in recent if case.risk_rank is not None]
     checks = [
         _check(
@@ -57,7 +57,7 @@ def check_drift(recent: Sequence[Findings]) -> list[DriftCheck]:
         ),
         _check(
             "Risks in the upper half",
-            [rank > 0.5 for rank in risk_ranks],
+            [rank >= 0.5 for rank in risk_ranks],
             expected=0.5,
             limit=0.85,
             warning="Risks are higher than in calibration, so more cases than usual are raised.",

@@ -9,7 +9,7 @@ from triage.drift import FEWEST_FOR_DRIFT, check_drift
 def cases(count, seed=0, image_ranks=(0, 1), risk_ranks=(0, 1)):
     chance = Random(seed)
     for _ in range(count):
-        rank = {"out_of_distribution_rank": round(20 * chance.uniform(*image_ranks)) / 20}
+        rank = {"out_of_distribution_rank": int(20 * chance.uniform(*image_ranks)) / 20}
         images = (seen_alone("dermoscopic").model_copy(update=rank),)
         yield findings().model_copy(
             update={"images": images, "risk_rank": chance.uniform(*risk_ranks)}

@@ -26,7 +26,7 @@ _NOT_SKIN_LIMIT = -1.5
 """Even the most skin-like patch must be past this for a picture to be refused."""
 _DOUBTFUL_SKIN_MARGIN = 0.5
 _FAMILIAR_SHARE = 0.995
-_QUANTILES = np.linspace(0.025, 0.975, 20)
+_QUANTILES = np.linspace(0.05, 1, 20)
 
 
 def uncalibrated(labels: Labels) -> Calibration:

@@ -9,11 +9,13 @@ import safetensors.numpy
 from pydantic import JsonValue
 
 from triage.bundle import WEIGHTS, Bundle
+from triage.calibration import Calibration
 from triage.colour.names import ColourSpace
 from triage.diagnoses import Risk
 from triage.errors import TableError
 from triage.inference.onnx_runner import OnnxRunner
 from triage.inference.torch_runner import TorchRunner, save_weights
+from triage.labels import Labels
 from triage.modality import CLOSE_UPS, Modality
 from triage.networks.devices import choose_device
 from triage.networks.lesion_network import LesionNetwork
@@ -77,14 +79,9 @@ def finish(
     scorer = Scorer(run, labels, side)
     scored = scorer.score(validation)
 
-    fixed = {
-        "context_effects": context_effects(training, labels),
-        "sign_weight": recipe.sign_weight,
-    }
     changed = _changed_cancers(scorer, validation)
-    calibration = fit_calibration(
-        scored, uncalibrated(labels).model_copy(update=fixed), changed=changed
-    )
+    first_guess = _first_calibration(labels, training, recipe, start)
+    calibration = fit_calibration(scored, first_guess, changed=changed)
 
     photographs = [image for image in training if image.modality is Modality.CLINICAL]
     photographs = Random(0).sample(photographs, min(len(photographs), _PHOTOGRAPHS_FOR_THE_SVM))
@@ -137,6 +134,24 @@ def recalibrate(
     kept = {name: value for name, value in old if name != "calibration"}
     kept["provenance"] = old.provenance | {"calibrated_from": bundle.version}
     return publish(out, (bundle.folder / WEIGHTS).read_bytes(), scored, calibration, wanted, **kept)
+
+
+def _first_calibration(
+    labels: Labels, training: Sequence[LabelledImage], recipe: Recipe, start: Bundle | None
+) -> Calibration:
+    """What `val` has too few examples to fit stays as the starting model had it."""
+    calibration = uncalibrated(labels)
+    if start and start.description.labels == labels:
+        calibration = start.description.calibration
+    afresh = {
+        "context_effects": context_effects(training, labels),
+        "sign_weight": recipe.sign_weight,
+        # The heads that give these scores have just been fitted again.
+        "doubtful_skin_limit": None,
+        "unfamiliar_limit": None,
+        "usual_scores": {},
+    }
+    return calibration.model_copy(update=afresh)
 
 
 def _changed_cancers(scorer: Scorer, images: Sequence[LabelledImage]) -> list[ScoredImage]:

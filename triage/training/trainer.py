@@ -71,7 +71,8 @@ class Trainer:
             self.optimiser,
             max_lr=[group["lr"] for group in self.optimiser.param_groups],
             total_steps=steps,
-            pct_start=_WARM_UP_SHARE,
+            # torch divides by zero if the warm-up is exactly one step.
+            pct_start=_WARM_UP_SHARE if _WARM_UP_SHARE * steps > 1 else 0.0,
             cycle_momentum=False,
         )
 

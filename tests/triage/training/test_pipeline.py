@@ -65,6 +65,21 @@ def test_train_continues_from_a_format_1_bundle_on_several_folders(
     assert model.provenance["started_from"]["version"] == format_1_bundle.version
 
 
+def test_training_on_keeps_the_thresholds_that_val_has_no_examples_for(
+    labelled_folder, tiny_recipe, tmp_path
+):
+    recipe = tiny_recipe.model_copy(update={"epochs": 20, "pseudo_label_weight": 0})
+    first = train([labelled_folder], tmp_path / "first", recipe, tmp_path / "work")
+    ungraded = shutil.copytree(labelled_folder, tmp_path / "ungraded")
+    (ungraded / "signs.csv").unlink()
+    # Twenty steps, of which the warm-up would be exactly one.
+    recipe = recipe.model_copy(update={"epochs": 10, "batch_size": 18, "learning_rate": 1e-4})
+    second = train([ungraded], tmp_path / "second", recipe, tmp_path / "work", first)
+    before, after = (bundle.description.calibration.sign_thresholds for bundle in (first, second))
+    assert after == before
+    assert after[Sign.BLUE_WHITE_VEIL] < 1
+
+
 def test_a_bundles_rows_are_taken_over_by_name(format_1_bundle, tiny_recipe):
     description = format_1_bundle.description
     labels = description.labels.model_copy(update={"diagnoses": description.labels.diagnoses[::-1]})
