@@ -23,7 +23,9 @@ def split_list(value: object) -> object:
 
 
 def _abbreviate(day: object) -> str:
-    return str(day).lower()[:3]
+    """Only one word is cut short. Cut to "mon", "mon-fri" would postpone every case."""
+    name = str(day).lower().removesuffix(".")
+    return name[:3] if name.isalpha() else name
 
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]

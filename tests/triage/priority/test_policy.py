@@ -34,3 +34,9 @@ def test_a_later_or_less_pressing_referral_is_never_due_sooner(one, other):
     due_times = [CLINIC.due(priority, earlier) for priority in Priority]
     assert due_times == sorted(due_times)
     assert CLINIC.due(Priority.URGENT, later) >= due_times[0] >= earlier + timedelta(days=2)
+
+
+@pytest.mark.parametrize("days", ["mon-fri", "Monday to Friday", "mon tue wed thu fri"])
+def test_several_days_without_commas_are_not_taken_for_the_first(days):
+    with pytest.raises(ValueError, match="working_days"):
+        Policy(working_days=days)
