@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from triage.images.formats import Format, format_of
-from worker.intake.fields import MAX_FIELD
+from worker.intake.fields import MAX_FIELD, MAX_NOTE
 
 if TYPE_CHECKING:
     from pydicom import Dataset
@@ -25,6 +25,8 @@ _BODY_PARTS = {
 }
 # Anonymisers write these in place of an age, which would make the patient a child.
 _NO_AGE = {"000Y", "000M", "000W", "000D"}
+_URGENT_PRIORITIES = {"STAT", "HIGH"}
+_REMARKS = ("ReasonForTheRequestedProcedure", "AdditionalPatientHistory", "ImageComments")
 _STANDARD_CLASSES = "1.2.840.10008."
 
 
@@ -44,6 +46,9 @@ class DicomTags:
     referrer: str = ""
     tracking_id: str = ""
     modality: str = ""
+    is_urgent: bool = False
+    remarks: tuple[str, ...] = ()
+    """The reason for the request, and any comments."""
     may_hold_pictures: bool = True
     """False for a DICOMDIR, a report or a presentation state."""
     is_one_frame: bool = False
@@ -95,12 +100,14 @@ def read_tags(data: bytes) -> DicomTags | None:
         referrer=_name(_text(dataset, "ReferringPhysicianName")),
         tracking_id=_text(dataset, "TrackingID") or _text(dataset, "TrackingUID"),
         modality=_text(dataset, "Modality").upper(),
+        is_urgent=_is_urgent(dataset),
+        remarks=_remarks(dataset),
         may_hold_pictures=_may_hold_pictures(dataset),
         is_one_frame=is_image and _text(dataset, "NumberOfFrames") in ("", "1"),
     )
 
 
-def _text(dataset: "Dataset", *path: str) -> str:
+def _text(dataset: "Dataset", *path: str, longest: int = MAX_FIELD) -> str:
     """`path` is a keyword, after those of any sequences whose first item holds it."""
     try:
         for sequence in path[:-1]:
@@ -109,8 +116,24 @@ def _text(dataset: "Dataset", *path: str) -> str:
     # pydicom converts a value when it is first read, and one bad value must not cost the others.
     except Exception:
         return ""
-    printable = "".join(c if c.isprintable() else " " for c in text[:MAX_FIELD])
+    printable = "".join(c if c.isprintable() else " " for c in text[:longest])
     return printable.strip()
+
+
+def _of_the_request(dataset: "Dataset", keyword: str) -> list[str]:
+    """Some systems copy the request's attributes to the top, and others keep them in a sequence."""
+    paths = ([keyword], ["RequestAttributesSequence", keyword])
+    return [_text(dataset, *path, longest=MAX_NOTE) for path in paths]
+
+
+def _is_urgent(dataset: "Dataset") -> bool:
+    priorities = _of_the_request(dataset, "RequestedProcedurePriority")
+    return any(priority.upper() in _URGENT_PRIORITIES for priority in priorities)
+
+
+def _remarks(dataset: "Dataset") -> tuple[str, ...]:
+    texts = [text for keyword in _REMARKS for text in _of_the_request(dataset, keyword)]
+    return tuple(dict.fromkeys(filter(None, texts)))
 
 
 def _date(dataset: "Dataset", keyword: str) -> str:

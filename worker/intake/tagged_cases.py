@@ -11,11 +11,12 @@ from triage.csv_tables import keyword
 from triage.modality import Modality
 from worker.cases import Case, CaseImage
 from worker.intake.dicom_tags import DicomTags
-from worker.intake.fields import MAX_FIELD, read_details
+from worker.intake.fields import MAX_FIELD, MAX_NOTE, read_details
 from worker.intake.referrals import Referral
 
 OTHER_PATIENT = "dicom_patient_id"
 """The name of a problem that no later referral clears, since the image stays on the case."""
+_REMARKS = "dicom_remarks"
 
 
 def with_tags(
@@ -58,11 +59,23 @@ def _with_fields(case: Case, tags: DicomTags, now: datetime) -> Case:
         lifetime = relativedelta(case.referred_at.astimezone().date(), said.date_of_birth)
         said = replace(said, age=max(0, lifetime.years))
     merged: dict[str, Any] = said.given | case.context.given
+    guessed = case.guessed
+    if tags.is_urgent:
+        merged["referrer_urgent"] = True
+        guessed -= {"referrer_urgent"}
     return replace(
         case,
         context=replace(case.context, **merged),
-        other_fields=tags.other_fields | case.other_fields,
+        guessed=guessed,
+        other_fields=tags.other_fields | case.other_fields | _remarks(case, tags),
     )
+
+
+def _remarks(case: Case, tags: DicomTags) -> dict[str, str]:
+    """Each image may have its own, and they add up."""
+    earlier = case.other_fields.get(_REMARKS, "")
+    new = [remark for remark in tags.remarks if remark not in earlier]
+    return {_REMARKS: "; ".join(filter(None, [earlier, *new]))[:MAX_NOTE]} if new else {}
 
 
 def _with_modalities(case: Case, own: Mapping[str | None, DicomTags]) -> Case:

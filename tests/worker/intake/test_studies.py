@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 from pydicom import Dataset, uid
 
-from tests.builders import execute, listed
+from tests.builders import assess, execute, findings, listed
 from tests.triage.images.forms import study_image
 from worker.client import Attachment, Referral
 from worker.intake.dicom_tags import read_tags
@@ -169,3 +169,23 @@ def test_an_anonymisers_placeholders_are_not_an_age(client, send):
     send(study_image(PatientAge="000Y", PatientBirthDate="18000101"))
     case = client.case("ACC1")
     assert (case["age"], case["date_of_birth"]) == (None, None)
+
+
+@pytest.mark.parametrize("is_in_a_sequence", [False, True])
+@pytest.mark.parametrize(("priority", "is_urgent"), [("STAT", True), ("ROUTINE", False)])
+def test_a_requests_priority_counts(client, send, priority, is_urgent, is_in_a_sequence):
+    request = Dataset()
+    request.RequestedProcedurePriority = priority
+    tags = {"RequestedProcedurePriority": priority}
+    send(study_image())
+    send(study_image(**({"RequestAttributesSequence": [request]} if is_in_a_sequence else tags)))
+    assert (client.case("ACC1")["priority"] == "urgent") == is_urgent
+
+
+def test_every_images_remarks_are_read_like_a_note(client, send):
+    send(study_image(ImageComments="Polarised"))
+    send(study_image(ImageComments="Polarised", ReasonForTheRequestedProcedure="?melanoma"))
+    assess(client, ACC1=findings())
+    case = client.case("ACC1")
+    assert case["other_fields"]["dicom_remarks"] == "Polarised; ?melanoma"
+    assert case["priority"] == "soon"
