@@ -7,10 +7,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from triage import workbooks
 from triage.errors import NoHeaderError, NotTextError, TableError
@@ -24,6 +24,7 @@ _LINES_ABOVE_HEADER = 50
 _LINES_IN_HEADER = 10
 _LONGEST_HEADER = 100_000
 _LONGEST_REMEMBERED = 100
+_LETTER = re.compile(r"[^\W\d_]")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
 HeaderTest = Callable[[Sequence[str]], int]
@@ -61,6 +62,28 @@ class Table:
     def headings(self) -> dict[str, str]:
         """From each column's name to its heading as it was typed."""
         return {keyword(heading): heading for heading in self.header.cells if keyword(heading)}
+
+    def parts(self, header_test: HeaderTest) -> list[Self]:
+        """Where another table has been pasted below it, with other columns, each is a part."""
+        parts = [replace(self, records=[])]
+        headings = set(filter(None, self.header.cells))
+        for record in self.records:
+            looks_alike = len(headings.intersection(record.cells)) > 1
+            if looks_alike and record.cells != parts[-1].header.cells and header_test(record.cells):
+                parts.append(replace(self, header=record, records=[]))
+            else:
+                parts[-1].records.append(record)
+        return parts
+
+    def with_every_column_named(self) -> Self:
+        """A column with words but no heading is named by its place. Row numbers stay nameless."""
+        headings = list(self.header.cells)
+        last = max(position for position, heading in enumerate(headings) if keyword(heading))
+        for position in range(last):
+            cells = (each.cells[position] for each in self.records if position < len(each.cells))
+            if not keyword(headings[position]) and any(map(_LETTER.search, cells)):
+                headings[position] = f"Column {position + 1}"
+        return replace(self, header=self.header._replace(cells=headings))
 
     def rows(self, required: Collection[str] = ()) -> list[Row]:
         """Less the empty ones. People leave the last cells off a row, but not the `required`."""
@@ -108,15 +131,22 @@ def read_table(path: Path, required: Collection[str]) -> list[Row]:
     return tables[0].rows(required)
 
 
-def read_tables(path: Path, header_test: HeaderTest, wanted: str) -> list[Table]:
-    """A text file's table, or that of each sheet with a header. `wanted` describes the header."""
+def read_tables(
+    path: Path, header_test: HeaderTest, wanted: str, accented_words: frozenset[str] = frozenset()
+) -> list[Table]:
+    """A text file's table, or that of each sheet with a header. `wanted` describes the header.
+
+    `accented_words` are those to expect, which tell Excel's older encodings from one another.
+    """
     try:
         if not path.is_file() and path.exists():
             raise TableError(f"cannot read {path}: it is not a file")
         if path.stat().st_size > MAX_TABLE_BYTES:
             raise TableError(f"{path} is over {MAX_TABLE_BYTES // 10**6} MB; split it")
-        is_workbook = path.suffix.lower() in workbooks.SUFFIXES
-        tables, seen = (_read_sheets if is_workbook else _read_delimited)(path, header_test)
+        if path.suffix.lower() in workbooks.SUFFIXES:
+            tables, seen = _read_sheets(path, header_test)
+        else:
+            tables, seen = _read_delimited(path, _read_text(path, accented_words), header_test)
     except OSError as error:
         raise TableError(f"cannot read {path}: {error.strerror}") from error
     if not tables:
@@ -153,11 +183,11 @@ def _read_sheets(path: Path, header_test: HeaderTest) -> tuple[list[Table], set[
     return tables, seen
 
 
-def _read_delimited(path: Path, header_test: HeaderTest) -> tuple[list[Table], set[str]]:
+def _read_delimited(path: Path, text: str, header_test: HeaderTest) -> tuple[list[Table], set[str]]:
     """With the cells in its first lines, if it has no header."""
     # One oversized cell is its own row's problem, and must not stop the others.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_BYTES))
-    lines = io.StringIO(_read_text(path), newline="").readlines()
+    lines = io.StringIO(text, newline="").readlines()
     first = [line[:_LONGEST_HEADER] for line in lines[: _LINES_ABOVE_HEADER + _LINES_IN_HEADER]]
     candidates = [
         (separator, next(_records(first[: start + _LINES_IN_HEADER], start, separator)))
@@ -172,16 +202,36 @@ def _read_delimited(path: Path, header_test: HeaderTest) -> tuple[list[Table], s
     return [Table(str(path), header, records)], set()
 
 
-def _read_text(path: Path) -> str:
+def _read_text(path: Path, accented_words: frozenset[str]) -> str:
     from charset_normalizer import from_bytes
 
+    data = path.read_bytes()
     # Ids and codes look like noise to the library, so none of its readings is ruled out as such.
     readings = from_bytes(
-        path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
-    if not readings:
+    best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if best is None or best.encoding == "cp1252":
+        older = _older_encoding(data, accented_words)
+        if older:
+            return data.decode(older)
+    if best is None:
         raise NotTextError(f'{path} is not text that we can read; save it as "CSV UTF-8"')
-    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
+    return str(best)
+
+
+def _older_encoding(data: bytes, accented_words: frozenset[str]) -> str | None:
+    """That of "CSV (Macintosh)" or "CSV (MS-DOS)", if it spells more of the expected words."""
+    accented = b" ".join({word for word in data.split() if not word.isascii()})
+
+    def words_spelled(encoding: str) -> int:
+        text = accented.decode(encoding, errors="replace").lower()
+        return len(accented_words.intersection(_NOT_A_WORD.split(text)))
+
+    # Only the Macintosh kind ends its lines with a bare carriage return.
+    usual = "mac_roman" if b"\r" in data and b"\r\n" not in data else "cp1252"
+    best = max([usual, "cp1252", "mac_roman", "cp850"], key=words_spelled)
+    return None if best == "cp1252" else best
 
 
 def _records(lines: list[str], skipped: int, separator: str) -> Iterator[_Record]:

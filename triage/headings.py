@@ -10,6 +10,11 @@ from triage.vocabulary import fold, folded_words, spellings, words
 OWN_NAME, USUAL, LOOSE, BARE_ID = range(4)
 _LONGEST = 200
 _NUMBERED = re.compile(r"(?P<stem>.*?[a-z])_?\d{1,2}")
+_NUMBER_SIGN = re.compile(r"(?<![^_])n_o(?![^_])")
+"""What is left of "N.º" once it is folded."""
+_OTHER_ENDING = re.compile(r"_[aen]$")
+"""As in "Inmunodeprimido/a" and "Verdachtsdiagnose(n)"."""
+_MAY_HAVE_TWO_ENDINGS = ("immunosuppressed", "suspected_diagnosis")
 _MAY_BE_NUMBERED = ("image", "site", "size_mm", "note")
 
 
@@ -25,14 +30,27 @@ def meaning_of(heading: str) -> Meaning | None:
 
 @lru_cache(maxsize=4096)
 def _meaning_of(heading: str) -> Meaning | None:
-    folded = fold(heading)
+    folded = _NUMBER_SIGN.sub("no", fold(heading))
     for answers in folded_words("heading_words", "answers"):
         folded = folded.removesuffix(f"_{answers}")
     numbered = _NUMBERED.fullmatch(folded)
     of_stem = _look_up(numbered["stem"]) if numbered else None
     if of_stem and of_stem.column in _MAY_BE_NUMBERED:
         return of_stem
-    return _look_up(folded)
+    return _look_up(folded) or _with_one_ending(folded) or _as_an_urgency(folded)
+
+
+def _with_one_ending(folded: str) -> Meaning | None:
+    meaning = _look_up(_OTHER_ENDING.sub("", folded))
+    return meaning if meaning and meaning.column in _MAY_HAVE_TWO_ENDINGS else None
+
+
+def _as_an_urgency(folded: str) -> Meaning | None:
+    """Such as "Nivel de urgencia" or "Priority category"."""
+    qualifiers = folded_words("heading_words", "of_urgency")
+    meaning = _look_up("_".join(part for part in folded.split("_") if part not in qualifiers))
+    is_urgency = meaning and meaning.column == "referrer_urgent"
+    return Meaning("referrer_urgent", USUAL) if is_urgency else None
 
 
 def _look_up(folded: str) -> Meaning | None:

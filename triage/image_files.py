@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
+from unicodedata import normalize
 
 from triage.vocabulary import fold
 
@@ -24,6 +25,11 @@ def has_an_image_suffix(name: str) -> bool:
     return name.lower().endswith(IMAGE_SUFFIXES)
 
 
+def _caseless(name: str) -> str:
+    """Windows ignores letter case, and a Mac may store an accent apart from its letter."""
+    return normalize("NFC", name).lower()
+
+
 class ImageFiles:
     """The images beside a table, and in folders beside it with names such as `images`."""
 
@@ -31,12 +37,12 @@ class ImageFiles:
         self._folder = folder
 
     def path_of(self, cell: str) -> Path:
-        """A bare name may lack its extension or differ in case, if only one image fits it."""
+        """It may differ in case, and a bare name may lack its extension, if only one image fits."""
         name = cell.replace("\\", "/")
         as_written = self._folder / name
         if os.path.isfile(as_written):
             return as_written
-        fitting = self._by_name.get(name.lower(), [])
+        fitting = self._by_name.get(_caseless(name), [])
         # Archives often hold two copies of a folder.
         distinct = {(path.name, path.stat().st_size) for path in fitting}
         return fitting[0] if len(distinct) == 1 else as_written
@@ -46,17 +52,17 @@ class ImageFiles:
         # A small number, such as an age, is an image's name only by chance.
         if cell.isdigit() and len(cell) < _FEWEST_DIGITS:
             return False
-        return has_an_image_suffix(cell) or cell.lower() in self._by_name
+        return has_an_image_suffix(cell) or _caseless(cell) in self._by_name
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
-        """By name in lower case, with the extension and without."""
+        """By name, with the extension and without, and by path from the table."""
         found = defaultdict(list)
         for parent, folders, names in os.walk(self._folder):
             folders[:] = sorted(each for each in folders if _IMAGE_FOLDER.fullmatch(fold(each)))
             for name in filter(has_an_image_suffix, names):
                 path = Path(parent, name)
                 if path.is_file():
-                    found[name.lower()].append(path)
-                    found[path.stem.lower()].append(path)
+                    for key in {name, path.stem, path.relative_to(self._folder).as_posix()}:
+                        found[_caseless(key)].append(path)
         return dict(found)

@@ -6,6 +6,7 @@ either end of an entry stands for the rest of a compound, and `=` before it mean
 the whole text. All the languages apply at once, since a hospital's referrers mix them.
 """
 
+import re
 import tomllib
 import unicodedata
 from collections import defaultdict
@@ -62,6 +63,15 @@ def words(section: str, *names: str) -> list[str]:
 @cache
 def folded_words(section: str, name: str) -> frozenset[str]:
     return frozenset(spelling for entry in words(section, name) for spelling in spellings(entry))
+
+
+@cache
+def accented_words() -> frozenset[str]:
+    """Every word with an accent in any list, in lower case. The shortest turn up by chance."""
+    sections = [section for language in languages().values() for section in language.values()]
+    entries = [entry for section in sections for listed in section.values() for entry in listed]
+    found = re.findall(r"\w{3,}", " ".join(entries))
+    return frozenset(word for word in found if not word.isascii())
 
 
 @cache

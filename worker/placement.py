@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import starmap
 
 from sqlalchemy import Connection
 
@@ -12,6 +13,7 @@ from triage.findings import ImageFindings
 from triage.priority import Policy, Verdict, prioritise
 from triage.priority.facts import CaseRecord, Facts
 from triage.priority.order import head_start_days
+from triage.priority.phrases import said_under
 from triage.priority.verdict import still_standing
 from triage.priority.wording import listed
 from worker.cases import Case, CaseImage, ImageNote, Listing, Place, Status
@@ -96,7 +98,7 @@ def _record_of(case: Case) -> CaseRecord:
         referred_before=case.seen_before or case.referred_again_at is not None,
         image_unread=given_up or "images" in case.problems or bool(case.lost_files),
         image_sites=tuple(case.lesion_sites),
-        other_texts=tuple(case.other_fields.values()),
+        other_texts=tuple(starmap(said_under, case.other_fields.items())),
         guessed=case.guessed,
     )
 

@@ -84,3 +84,14 @@ def test_a_hospitals_words_add_to_ours_whatever_their_accents():
     sites = Sites(high_risk=("sién", "Schläfen*"), not_high_risk=("ear",))
     said = ["SIEN", "Schlaefenregion", "nose", "ear and nose", "left ear"]
     assert [sites.is_high_risk(site) for site in said] == [True, True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    "site",
+    [
+        *("Wange periorbitär", "Lidinnenwinkel", "joue péri-orbitaire", "guancia sottorbitaria"),
+        *("guancia paranasale", "bochecha infra-orbitária", "mejilla subpalpebral"),
+    ],
+)
+def test_a_cheek_beside_the_eye_or_nose_is_a_high_risk_site(site):
+    assert Sites().is_high_risk(site)

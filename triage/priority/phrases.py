@@ -6,10 +6,13 @@ from functools import cache
 from unicodedata import normalize
 
 from triage.diagnoses import Risk
-from triage.vocabulary import any_of, languages, unaccented, words
+from triage.vocabulary import any_of, fold, folded_words, languages, unaccented, words
 
 _MOST_QUOTED = 3
-_GAP = r"[\s_'\u2019-]{0,3}"
+_LONGEST_ANSWER = 20
+_TICKS = ("+", "\u2713", "\u2714", "\u2611", "\u2612")
+# A full stop may end an abbreviation, as in "Ca. escamoso" and "V.a. MM".
+_GAP = r"(?:(?:(?<=\bca)|(?<=\b[a-z]))\.)?[\s_'\u2019-]{0,3}"
 # Unlike the words of a phrase, a denial and what it denies must be on one line.
 _GAP_AFTER_DENIAL = r"(?:[_'\u2019-]| {0,3})"
 _MILLIMETRES = re.compile(r"\d[\s-]{0,3}mm")
@@ -54,6 +57,13 @@ def alarming_words(text: str, more: tuple[str, ...] = ()) -> list[str]:
     matches = alarming.finditer(_without_denials(plain))
     found = (typed[match.start() : match.end()] for match in matches)
     return list(dict.fromkeys(found))[:_MOST_QUOTED]
+
+
+def said_under(heading: str, text: str) -> str:
+    """A yes or a tick says what its heading does, as under "Melanoma?"."""
+    first_word = fold(text[:_LONGEST_ANSWER]).partition("_")[0]
+    is_a_yes = first_word in folded_words("answers", "yes") or text in _TICKS
+    return f"{heading.replace('_', ' ')}: {text}" if is_a_yes else text
 
 
 def mentions(text: str, section: str, name: str) -> bool:

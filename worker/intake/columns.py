@@ -11,7 +11,7 @@ from triage.image_files import ImageFiles, has_an_image_suffix
 from triage.local_terms import OTHER, LocalTerms
 from triage.priority.phrases import names_a_cancer_pathway
 from triage.public_tables import is_a_data_set
-from triage.vocabulary import fold
+from triage.vocabulary import fold, meanings
 
 ONE_COLUMN = ("case_id", "lesion_id", "modality", "mask", "patient_id", "sex", "referred_at")
 """Any other field may have several columns, such as `Urgent` and `Priority`."""
@@ -28,6 +28,8 @@ class Columns:
     """From each column's name to the field that it holds, or `OTHER` or `IGNORE`."""
     by_field: Mapping[str, Sequence[str]]
     """The other way round."""
+    units: Mapping[str, str]
+    """For each column whose heading names another unit than its field's."""
 
     def of(self, field: str) -> Sequence[str]:
         return self.by_field.get(field, ())
@@ -37,15 +39,20 @@ class Columns:
         columns = self.by_field.get(field)
         return row.cells[columns[0]] if columns else ""
 
+    def with_unit(self, row: Row, name: str) -> str:
+        """A bare number is in its heading's unit."""
+        text = row.cells[name]
+        return f"{text} {self.units[name]}" if name in self.units and text[-1:].isdigit() else text
+
 
 def header_score(cells: Sequence[str], terms: LocalTerms) -> int:
     """How many fields they name. A title can name one by chance, so the best line is taken."""
     if any(map(has_an_image_suffix, cells)):
         return 0
-    meanings = [meaning for cell in cells if (meaning := _meaning(cell, terms))]
-    if {"case_id", "image"} <= {meaning.column for meaning in meanings if meaning.rank < LOOSE}:
+    known = [meaning for cell in cells if (meaning := _meaning(cell, terms))]
+    if {"case_id", "image"} <= {meaning.column for meaning in known if meaning.rank < LOOSE}:
         return _CERTAIN
-    fields = {meaning.column for meaning in meanings}
+    fields = {meaning.column for meaning in known}
     return len(fields) if len(fields) > 1 or "image" in fields else 0
 
 
@@ -78,12 +85,31 @@ def read_columns(
     by_field = defaultdict(list)
     for name, field in fields.items():
         by_field[field].append(name)
-    return Columns(fields, dict(by_field))
+    units = {name: unit for name, field in fields.items() if (unit := _unit_in(name, field))}
+    return Columns(fields, dict(by_field), units)
 
 
 def _meaning(heading: str, terms: LocalTerms) -> Meaning | None:
     own = terms.headings.get(fold(heading)) if terms.headings else None
-    return Meaning(own, _BY_SETTING) if own else meaning_of(heading)
+    if own:
+        return Meaning(own, _BY_SETTING)
+    return meaning_of(heading) or _meaning_before_a_unit(heading)
+
+
+def _meaning_before_a_unit(heading: str) -> Meaning | None:
+    meaning = meaning_of(fold(heading).rpartition("_")[0])
+    return meaning if meaning and _unit_in(heading, meaning.column) else None
+
+
+def _unit_in(heading: str, field: str) -> str | None:
+    """That of "Size (cm)" or "Edad (meses)"."""
+    last_word = fold(heading).rpartition("_")[2]
+    if field == "size_mm" and last_word == "cm":
+        return "cm"
+    # "M" ends "Age/Sex (F/M)" too.
+    if field == "age" and len(last_word) > 1:
+        return meanings("age_units", "month", "week", "day").get(last_word)
+    return None
 
 
 def _is_a_false_lead(

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from triage import workbooks
 from triage.errors import NoHeaderError, NotTextError, TableError
-from triage.image_files import ImageFiles
+from triage.image_files import ImageFiles, has_an_image_suffix
 from triage.local_terms import LocalTerms
-from worker.intake.manifest import read_manifest
+from worker.intake.archives import is_clutter
+from worker.intake.manifest import ReferralsWithoutImagesError, read_manifest
 from worker.intake.referrals import Referral, Remark
 
 _SUFFIXES = {".csv", ".tsv", ".txt", *workbooks.SUFFIXES}
@@ -71,16 +72,22 @@ class FolderTables:
                 yield Remark(f"{path} is not a manifest, and was passed over")
 
     def _is_meant_as_a_manifest(self, path: Path, error: TableError) -> bool:
-        """Another table in the folder is none of our business, unless it alone names an image."""
+        """Another table in the folder is none of our business, unless it speaks of loose images."""
         is_plain_text = path.suffix.lower() == ".txt"
         if not isinstance(error, NoHeaderError):
             return not (is_plain_text and isinstance(error, NotTextError))
         # A bare list of files says nothing about them, so nothing is lost with it.
         if is_plain_text and not any("\t" in cell for cell in error.cells):
             return False
+        if isinstance(error, ReferralsWithoutImagesError) and self._has_loose_images(path.parent):
+            return True
         images = ImageFiles(path.parent)
         named = (images.path_of(cell) for cell in error.cells if images.is_named_by(cell))
         return any(os.path.isfile(each) and not self.claims(each) for each in named)
+
+    def _has_loose_images(self, folder: Path) -> bool:
+        images = (path for path in folder.rglob("*") if has_an_image_suffix(path.name))
+        return any(not is_clutter(path.name) and not self.claims(path) for path in images)
 
 
 def _files_of(referral: Referral) -> list[Path]:

@@ -13,7 +13,7 @@ from triage.errors import NoHeaderError
 from triage.image_files import ImageFiles
 from triage.local_terms import NO_TERMS, OTHER, LocalTerms
 from triage.public_tables import case_id_of, modality_of_every_image
-from triage.vocabulary import fold, folded_words
+from triage.vocabulary import accented_words, fold, folded_words
 from worker.errors import ReferralError
 from worker.intake.columns import ONE_COLUMN, header_score, read_columns
 from worker.intake.dates import order_shown_by
@@ -31,6 +31,10 @@ _SLIPPED = "Its row did not fit the columns, so its details may have slipped."
 _UNCLEAR_SEX = "The sex 'M' could be masculine, or mujer or mulher, so it was not used."
 
 
+class ReferralsWithoutImagesError(NoHeaderError):
+    """A table says how urgent some referrals are, but not which images are theirs."""
+
+
 @dataclass(frozen=True)
 class ColumnsRead(Remark):
     """What each column of a table was taken for. The message is empty if all is as expected."""
@@ -46,11 +50,18 @@ class ColumnsRead(Remark):
 def read_manifest(path: Path, terms: LocalTerms = NO_TERMS) -> Iterator[Referral | Remark]:
     """Raises TableError, before it yields anything, if the file as a whole cannot be read."""
     images = ImageFiles(path.parent)
-    tables = read_tables(path, partial(header_score, terms=terms), _WANTED)
+    header_test = partial(header_score, terms=terms)
+    tables = [
+        part.with_every_column_named()
+        for table in read_tables(path, header_test, _WANTED, accented_words())
+        for part in table.parts(header_test)
+    ]
     readers = [_TableReader(table, terms, images) for table in tables]
     if not any(reader.names_images and not reader.table.is_hidden for reader in readers):
         cells = {cell for table in tables for record in table.records for cell in record.cells}
-        raise NoHeaderError(f"{path} has no column that names images; {_ADVICE}", cells)
+        gives_urgency = any(reader.gives_urgency for reader in readers)
+        error = ReferralsWithoutImagesError if gives_urgency else NoHeaderError
+        raise error(f"{path} has no column that names images; {_ADVICE}", cells)
     for reader in readers:
         if reader.table.is_hidden:
             yield Remark(f"{reader.table.where} is hidden, and was passed over")
@@ -68,6 +79,7 @@ class _TableReader:
         self._rows = table.rows()
         self._columns = columns = read_columns(list(table.headings), self._rows, terms, images)
         self.names_images = bool(columns.of("image"))
+        self.gives_urgency = bool(columns.of("referrer_urgent") and self._rows)
         if any(row.swallowed for row in self._rows):
             self._rows = table.rows([*columns.of("case_id"), *columns.of("image")[:1]])
         self._modality = modality_of_every_image(table.headings)
@@ -197,7 +209,7 @@ class _TableReader:
         )
 
     def _texts(self, row: Row, field: str, columns: Sequence[str]) -> list[str]:
-        texts = [row.cells[name] for name in columns if row.cells[name]]
+        texts = [self._columns.with_unit(row, name) for name in columns if row.cells[name]]
         if len(texts) > 1 and field in _JOINED_BY:
             meanings = [self._terms.translate(field, text) for text in texts]
             given = dict.fromkeys(filter(is_given, meanings))

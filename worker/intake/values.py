@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from triage.context import MAX_AGE
 from triage.csv_tables import keyword
+from triage.diagnoses import Risk
 from triage.modality import Modality
-from triage.priority.phrases import alarming_words, names_a_cancer_pathway
+from triage.priority.phrases import alarming_words, cancers_named, names_a_cancer_pathway
 from triage.vocabulary import fold, folded_words, meanings, unaccented
 
 _Value = TypeVar("_Value")
@@ -95,7 +97,8 @@ def read_urgency(text: str) -> bool | Guess[bool]:
         return True
     if answer is None:
         answer = _urgency_in_a_phrase(text)
-    if answer is None:
+    is_mixed = answer == "no" and _sounds_urgent(text)
+    if answer is None or is_mixed:
         return Guess(True, "was not understood. It was taken as urgent.")
     return answer == "yes"
 
@@ -145,17 +148,29 @@ def _urgencies() -> dict[str, str]:
 
 def _answer_in_a_phrase(text: str) -> str | None:
     first, *rest = fold(text).split("_")
-    if not folded_words("answers", "but").isdisjoint(rest):
+    # "0,5 cm a month" is a measure, and not the answer 0.
+    if first.isdigit() and rest and rest[0].isdigit():
+        return None
+    if _answers().get(first) == "no" and any(map(_takes_back_a_no, rest)):
         return None
     if first in _TWO_FACED_NOS and rest and not _FIRST_WORD_ALONE.match(text):
         return "no" if rest[0] in folded_words("answers", "after_no") else None
     return _answers().get(first)
 
 
+@lru_cache(maxsize=1024)
+def _sounds_urgent(text: str) -> bool:
+    return bool(alarming_words(text)) or Risk.MALIGNANT in cancers_named(text)
+
+
+def _takes_back_a_no(word: str) -> bool:
+    is_a_yes = len(word) > 1 and _answers().get(word) == "yes"
+    return is_a_yes or word in folded_words("answers", "but")
+
+
 def _urgency_in_a_phrase(text: str) -> str | None:
-    """Such as "Urgent (clinic)" or "Routine, 18 weeks". Mixed signals give no answer."""
-    answer = _urgencies().get(fold(text).partition("_")[0])
-    return None if answer == "no" and alarming_words(text) else answer
+    """Such as "Urgent (clinic)" or "Routine, 18 weeks"."""
+    return _urgencies().get(fold(text).partition("_")[0])
 
 
 def _number(text: str) -> float:

@@ -198,3 +198,72 @@ def test_tables_from_other_systems_are_read_as_they_are(shared_data, name, case_
     assert (result.exit_code, "Problem" in result.stderr) == (0, False)
     case = json.loads(invoke("show", case_id, "--format", "json").stdout)
     assert (case["age"], case["site"]) == (age, site)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"),
+    [("mac_roman", "\r"), ("mac_roman", "\r\n"), ("cp850", "\r\n"), ("cp1252", "\r\n")],
+)
+@pytest.mark.parametrize("site", ["párpado", "Schläfe", "Rücken", "paupière", "pálpebra", "uña"])
+def test_each_kind_of_csv_that_excel_saves_keeps_its_accents(tmp_path, encoding, newline, site):
+    table = f"case_id;image;site;referrer{newline}A;a.jpg;{site};Dr Núñez{newline}"
+    (tmp_path / "m.csv").write_bytes(table.encode(encoding))
+    (referral,), _ = read(tmp_path)
+    assert fields(referral) == {"site": site, "referrer": "Dr Núñez"}
+
+
+def test_windows_punctuation_is_not_taken_for_older_accents(tmp_path):
+    note = "patient\u2019s \u201emole\u201c \u2013 6\u00a0mm\u2026 s\u2019 \u00a35"
+    (tmp_path / "m.csv").write_bytes(f"case_id;image;note\r\nA;a.jpg;{note}\r\n".encode("cp1252"))
+    (referral,), _ = read(tmp_path)
+    assert fields(referral) == {"note": note}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "field", "text"),
+    [
+        ("Nivel de urgencia", "alta", "referrer_urgent", "alta"),
+        ("Niveau de priorité", "haute", "referrer_urgent", "haute"),
+        ("Grau de urgência", "alta", "referrer_urgent", "alta"),
+        ("Priority category", "high", "referrer_urgent", "high"),
+        ("Inmunodeprimido/a", "sí", "immunosuppressed", "sí"),
+        ("Tamaño (cm)", "2,5", "size_mm", "2,5 cm"),
+        ("Size in cm", "25 mm", "size_mm", "25 mm"),
+        ("Edad (meses)", "30", "age", "30 month"),
+    ],
+)
+def test_a_heading_may_be_qualified_or_give_a_unit(tmp_path, heading, cell, field, text):
+    (referral,), _ = read(tmp_path, f"N.º de caso;Imagen;{heading}\nR-7;a.jpg;{cell}\n")
+    assert (referral.case_id, fields(referral)) == ("R-7", {field: text})
+
+
+def test_a_patients_height_is_not_a_lesions_size(tmp_path):
+    (referral,), _ = read(tmp_path, "case_id;image;Größe (cm);Taille (cm)\nA;a.jpg;90;90\n")
+    assert fields(referral) == {}
+
+
+def test_a_column_of_text_with_no_heading_is_kept(tmp_path):
+    (referral,), _ = read(tmp_path, ",case_id,,image\n0,A,URGENT,a.jpg\n")
+    assert referral.other_fields == {"column_3": "URGENT"}
+
+
+def test_a_table_pasted_below_another_is_read_by_its_own_header(tmp_path):
+    table = "case_id,image,age,urgent\nA,a.jpg,40,no\n\ncase_id,image,urgent,age\nB,b.jpg,yes,0\n"
+    referrals, _ = read(tmp_path, table, ["a.jpg", "b.jpg"])
+    assert {each.case_id: fields(each) for each in referrals} == {
+        "A": {"age": "40", "referrer_urgent": "no"},
+        "B": {"age": "0", "referrer_urgent": "yes"},
+    }
+
+
+@pytest.mark.parametrize("image", ["R7_1.jpg", "R7/1.jpg"])
+def test_a_table_of_urgencies_that_names_no_image_is_not_passed_over(tmp_path, image):
+    referrals, refusals = read(tmp_path, "Referral ID,Priority\nR7,2WW\n", [image])
+    assert referrals == []
+    assert "has no column that names images" in refusals[0]
+
+
+def test_a_path_is_found_as_windows_or_a_mac_would_find_it(tmp_path):
+    stored = "Fotos/lesio\u0301n.JPG"
+    (referral,), _ = read(tmp_path, "case_id,image\nA,fotos\\lesión.jpg\n", [stored])
+    assert referral.attachments[0].source == tmp_path / stored
