@@ -201,6 +201,7 @@ class _Batch:
             listings = save_cases(connection, _marked_if_seen_before(connection, changed))
             cases.save_images(connection, changed)
             cases.append_events(connection, self._history, self._at)
+            cases.publish(connection, _reopenings(self._history), self._at)
             jobs.enqueue(connection, listings, self._at)
         cases.append_submissions(connection, self._new_submissions)
         # The files of a refused referral, and a mask that was replaced, must not be kept for ever.
@@ -273,6 +274,12 @@ def _problems(case: Case, details: Details, images: Sequence[CaseImage]) -> tupl
             if name in (*details.problems, "images", "patient_id", OTHER_PATIENT)
         ),
     )
+
+
+def _reopenings(history: Sequence[cases.Event]) -> list[cases.Event]:
+    """For the feed, which is not told the patient's details."""
+    reopened = [each for each in history if each.event == "reopened"]
+    return [each._replace(detail={"revision": each.detail["revision"]}) for each in reopened]
 
 
 def _event(old: Case, new: Case) -> cases.Event:

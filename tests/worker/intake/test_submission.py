@@ -7,6 +7,7 @@ import pytest
 
 from tests.builders import assess, findings, lease_jobs, listed
 from worker.client import Attachment, ConflictError, Referral
+from worker.db.feed import read_feed
 from worker.errors import ReferralError, StorageError, UnknownCaseError
 from worker.intake.paths import read_paths
 
@@ -51,6 +52,27 @@ def test_news_makes_a_revision_keeps_the_referral_time_and_reopens(client, news)
     assert case["referred_at"] == referred_at < case["referred_again_at"]
     assert [event["event"] for event in case["history"]] == ["referred", "closed", "reopened"]
     assert [job.case.revision for job in lease_jobs(client)] == [2]
+
+
+def test_a_referral_that_reopens_a_case_is_on_the_feed_without_its_details(client):
+    client.submit("A", b"one")
+    client.submit("A", b"two")
+    client.close_case("A")
+    for _ in range(2):
+        client.submit("A", b"three", patient_id="P1")
+    page = client.service.database.write(lambda connection: read_feed(connection, 0, 10, None))
+    assert [event["event"] for event in page["events"]] == ["closed", "reopened"]
+    assert page["events"][1]["detail"] == {"revision": 3}
+
+
+@pytest.mark.parametrize(
+    ("answer", "priority"), [("Sí", "soon"), ("x", "soon"), ("\u2713", "soon"), ("no", "routine")]
+)
+def test_a_yes_in_an_unknown_column_says_what_its_heading_does(client, answer, priority):
+    other_fields = {"sospecha_de_melanoma": answer, "consent": "yes"}
+    list(client.submit_many([Referral("A", [Attachment(b"one")], other_fields=other_fields)]))
+    assess(client, A=findings())
+    assert client.case("A")["priority"] == priority
 
 
 def test_urgency_applies_at_intake_and_is_not_taken_back(client):
