@@ -1,9 +1,6 @@
-import hashlib
-
 import pytest
 
 from triage.sites import Sites, region_of
-from triage.vocabulary import languages
 
 
 @pytest.mark.parametrize(
@@ -33,16 +30,24 @@ def test_a_site_gives_a_region_only_if_it_names_one(site, region):
     assert region_of(site) == region
 
 
-def test_the_english_words_for_each_region_are_those_that_the_model_learned():
-    lists = languages()["en"]["sites"]
-    regions = sorted((word, region_of(word)) for words in lists.values() for word in words)
-    learned = [(word, str(region)) for word, region in regions if region]
-    assert hashlib.sha256(repr(learned).encode()).hexdigest().startswith("fde46289e2bc")
+@pytest.mark.parametrize(
+    ("region", "sites"),
+    [
+        ("head", "head_neck_face, head/neck, scalp, ear, nose, lip, neck, face"),
+        ("trunk", "trunk, anterior torso, back, chest, abdomen"),
+        ("arm", "upper_extremity, forearm, arm, hand"),
+        ("leg", "lower_extremity, thigh, foot"),
+        (None, "acral, genital, palm or sole"),
+    ],
+)
+def test_the_training_datas_sites_keep_the_regions_that_the_model_learned(region, sites):
+    assert {region_of(site) for site in sites.split(", ")} == {region}
 
 
 @pytest.mark.parametrize(
     "sites",
     [
+        "cheek suborbital, cheek nasofacial sulcus, nasojugal fold, supraorbital",
         "párpado inferior, PARPADO, nariz, dorso nasal, ala nasal izq., labio superior, orejas",
         "pálpebra, asa do nariz, lábio, orelha direita, canto dos olhos",
         "paupière, aile du nez, lèvre supérieure, l'oreille, œil gauche, oeil",
