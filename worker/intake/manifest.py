@@ -67,6 +67,10 @@ def read_manifest(path: Path, terms: LocalTerms = NO_TERMS) -> Iterator[Referral
             yield Remark(f"{reader.table.where} is hidden, and was passed over")
         elif reader.names_images:
             yield from reader.read()
+        elif reader.gives_urgency and reader.names_cases:
+            advice = "move its columns to the table that does, and send the file again"
+            cause = f"{reader.table.where} gives cases' urgency but names no images; {advice}"
+            yield Remark(cause, refusal=True)
         else:
             yield Remark(f"{reader.table.where} has no column of images, and was passed over")
 
@@ -79,6 +83,7 @@ class _TableReader:
         self._rows = table.rows()
         self._columns = columns = read_columns(list(table.headings), self._rows, terms, images)
         self.names_images = bool(columns.of("image"))
+        self.names_cases = bool(columns.of("case_id"))
         self.gives_urgency = bool(columns.of("referrer_urgent") and self._rows)
         if any(row.swallowed for row in self._rows):
             self._rows = table.rows([*columns.of("case_id"), *columns.of("image")[:1]])

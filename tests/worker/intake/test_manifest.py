@@ -123,6 +123,17 @@ def test_every_visible_sheet_of_a_workbook_is_read(tmp_path):
     assert referrals[1].origin.endswith("m.xlsx, sheet Week 1002, line 2")
 
 
+def test_urgencies_on_a_sheet_without_images_are_an_error_and_the_cases_go_in(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "m.xlsx") as book:
+        for heading, cell in (("Photo", "a.jpg"), ("Priority", "2WW")):
+            sheet = book.add_worksheet(heading)
+            sheet.write_row(0, 0, ["Case", heading])
+            sheet.write_row(1, 0, ["A", cell])
+    (referral,), (refusal,) = read(tmp_path)
+    assert referral.case_id == "A"
+    assert "sheet Priority gives cases' urgency" in refusal
+
+
 @pytest.mark.parametrize("column", ["note", "site", "age", "whatever", "image2", "referred_at"])
 def test_an_enormous_cell_is_its_own_rows_problem(tmp_path, column):
     table = f"case_id,image,{column}\nA,a.jpg,{'1a ' * 1_000_000}\nB,a.jpg,\n"
