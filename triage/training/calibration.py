@@ -135,7 +135,8 @@ def _with_risk_thresholds(
         chosen = fit_thresholds(cases, changed_forms.get(form, []), fitted, sensitivities, start)
         by_risk[form], near[form] = chosen.by_risk, chosen.near_melanoma
     # A paired case is also read from its dermoscopy alone, which has more melanomas to go by.
-    near[Form.BOTH] = min(near[Form.DERMOSCOPY], by_risk[Form.BOTH][Risk.MELANOMA])
+    by_risk[Form.BOTH][Risk.MELANOMA] = by_risk[Form.DERMOSCOPY][Risk.MELANOMA]
+    near[Form.BOTH] = near[Form.DERMOSCOPY]
     return _having(fitted, risk_thresholds=by_risk, near_melanoma_thresholds=near)
 
 

@@ -27,8 +27,8 @@ class Recipe(Record):
     region_loss_weight: float = 0.5
     pseudo_label_weight: float = 0.0
     """In the second half, what the network's own grades count for where dermoscopy has none."""
-    sign_weight: float = 1.0
-    """What each sign of melanoma adds to its logit. It was chosen on a held-out source."""
+    sign_weight: float = 0.75
+    """What each sign of melanoma adds to its logit. It was chosen with a source held out."""
     seed: int = 0
 
     def side_at(self, progress: float) -> int:

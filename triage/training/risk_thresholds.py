@@ -1,6 +1,5 @@
 """Choosing each risk's threshold for a stated sensitivity, at the source where that is hardest."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -54,11 +53,11 @@ def threshold_for(sensitivity: float, positives: Floats) -> float:
     """The highest threshold that a new positive case reaches with at least this probability.
 
     A new case is equally likely to fall in each of the n + 1 gaps between n known ones, so the
-    k-th lowest score misses it k times in n + 1. Few positives thus get a wider margin.
+    k-th lowest score misses it k times in n + 1. Few positives thus get a wider margin. A k that
+    is not whole lies between two scores, in log-odds.
     """
-    allowed_misses = math.floor((1 - sensitivity) * (len(positives) + 1) + 1e-9)
-    rank = min(max(1, allowed_misses), len(positives))
-    return float(np.sort(positives)[rank - 1])
+    log_odds = logit(positives.clip(1e-6, 1 - 1e-6))
+    return float(expit(np.quantile(log_odds, 1 - sensitivity, method="weibull")))
 
 
 class _Found(NamedTuple):

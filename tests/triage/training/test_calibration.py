@@ -122,7 +122,7 @@ def test_what_has_no_examples_stays_as_it_was():
 def test_a_threshold_from_few_cases_still_reaches_its_sensitivity_on_average():
     chance = np.random.default_rng(0)
     caught = [1 - threshold_for(0.9, chance.random(25)) for _ in range(2000)]
-    assert 0.9 <= np.mean(caught) < 0.94
+    assert np.mean(caught) == pytest.approx(0.9, abs=0.01)
 
 
 def test_the_rule_on_arrays_is_the_rule():

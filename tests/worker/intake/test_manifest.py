@@ -128,9 +128,9 @@ def test_urgencies_on_a_sheet_without_images_are_an_error_and_the_cases_go_in(tm
         for heading, cell in (("Photo", "a.jpg"), ("Priority", "2WW")):
             sheet = book.add_worksheet(heading)
             sheet.write_row(0, 0, ["Case", heading])
-            sheet.write_row(1, 0, ["A", cell])
+            sheet.write_row(1, 0, ["R-7", cell])
     (referral,), (refusal,) = read(tmp_path)
-    assert referral.case_id == "A"
+    assert referral.case_id == "R-7"
     assert "sheet Priority gives cases' urgency" in refusal
 
 
