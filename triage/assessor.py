@@ -116,14 +116,11 @@ class Assessor:
     ) -> ImageFindings:
         """A map for each risk that can have set the priority, in the case or in its photographs."""
         scores = [*(case.risk or {}).items(), *(case.risk_alone(Modality.CLINICAL) or {}).items()]
-        risks = [
-            risk
-            for risk, score in scores
-            if score.reached or (risk is Risk.MELANOMA and score.near)
-        ]
-        cancers = [risk for risk in risks if risk is not Risk.MALIGNANT]
+        reached = [risk for risk, score in scores if score.reached]
+        cancers = [risk for risk in reached if risk is not Risk.MALIGNANT]
+        near = [risk for risk, score in scores if risk is Risk.MELANOMA and score.near]
         calibration = self.bundle.description.calibration
-        evidence = risk_maps(cancers or risks, seen.closest.logits, calibration)
+        evidence = risk_maps(cancers or [*reached, *near], seen.closest.logits, calibration)
         return photograph.model_copy(update={"evidence": evidence})
 
 

@@ -159,10 +159,13 @@ class Findings(Record):
         return likelihoods[: max(likely, _SHORTEST_DIFFERENTIAL)]
 
     def signs_for(self, risk: Risk) -> list[Sign]:
-        """The reliable signs of that cancer which were seen, the clearest first."""
+        """The reliable signs of that cancer which were seen, the clearest first.
+
+        Asymmetry comes last. It is nearly always the clearest, and tells the reader least.
+        """
         scores = self.signs or {}
         seen = [sign for sign in scores if scores[sign].reached and sign.reliable]
-        seen.sort(key=lambda sign: -scores[sign].probability)
+        seen.sort(key=lambda sign: (sign is Sign.ASYMMETRY, -scores[sign].probability))
         return [sign for sign in seen if risk in sign.risks]
 
     def risk_alone(self, modality: Modality) -> dict[Risk, Score] | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from triage.arrays import Flags, Floats
+from triage.arrays import Flags
 from triage.bundle import Description
 from triage.calibration import Calibration
 from triage.colour.palette import Palette
@@ -57,21 +57,18 @@ def described(
 def risk_maps(
     risks: Sequence[Risk], logits: ImageLogits, calibration: Calibration
 ) -> dict[EvidenceFor, EvidenceMap]:
-    """For each risk, the cells that favour its likeliest cancer over the likeliest benign kind."""
-    if logits.diagnosis_maps is None:
+    """For each risk, the cells that favour its likeliest cancer over the mean benign diagnosis."""
+    maps = logits.diagnosis_maps
+    if maps is None:
         return {}
     diagnoses = calibration.labels.diagnoses
-
-    def map_of_likeliest(candidates: list[bool], maps: Floats = logits.diagnosis_maps) -> Floats:
-        return np.asarray(maps[np.where(candidates, logits.diagnoses, -np.inf).argmax()])
-
-    benign = map_of_likeliest([not each.malignant for each in diagnoses])
-    return {
-        risk: risk_evidence(
-            map_of_likeliest([each in risk.diagnoses for each in diagnoses]), benign
-        )
-        for risk in risks
-    }
+    benign = maps[[not each.malignant for each in diagnoses]].mean(0)
+    evidence: dict[EvidenceFor, EvidenceMap] = {}
+    for risk in risks:
+        cancers = np.array([each in risk.diagnoses for each in diagnoses])
+        likeliest = np.where(cancers, logits.diagnoses, -np.inf).argmax()
+        evidence[risk] = risk_evidence(maps[likeliest], benign)
+    return evidence
 
 
 def _found_lesion(seen: Examination) -> Lesion | None:

@@ -144,13 +144,15 @@ def model_suspects_some_cancer(case: Facts) -> Iterator[Grounds]:
         yield Grounds(suspicion=case.model_suspects[Risk.MALIGNANT], likeliest=likeliest.label)
 
 
-@rule(SOON, "melanoma is just under its threshold ({risk}{basis}, threshold {threshold})")
+@rule(SOON, "a small risk of melanoma remains ({risk}{basis}, urgent from {threshold})")
 def melanoma_near_threshold(case: Facts) -> Iterator[Grounds]:
+    """Beside another suspected cancer, it is worth telling only from half of its threshold."""
     if case.findings is None or Risk.MELANOMA in case.model_suspects:
         return
     for basis, scores in readings(case.findings):
         score = scores[Risk.MELANOMA]
-        if score.near:
+        worth_telling = not case.model_suspects or score.probability >= score.threshold / 2
+        if score.near and worth_telling:
             risk, threshold = percent(score.probability), percent(score.threshold)
             yield Grounds(risk=risk, basis=basis, threshold=threshold)
             return

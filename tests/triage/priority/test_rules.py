@@ -44,7 +44,7 @@ def verdict(found, **context):
         (findings(), {"site": "big toenail"}, "soon", "at this site"),
         (findings(), {"site": "oral_genital"}, "soon", "at this site"),
         (findings(), {"age": 18, "site": "nose"}, "routine", "no risk reaches"),
-        (findings(melanoma=0.19), {}, "soon", "melanoma is just under its threshold"),
+        (findings(melanoma=0.19), {}, "soon", "a small risk of melanoma remains"),
         (findings(melanoma=0.09, scc=0.19), {}, "routine", "no risk reaches"),
         (findings(["ulceration", "pigment_network"]), {}, "routine", "no risk reaches"),
     ],
