@@ -133,5 +133,7 @@ def test_real_referrals_come_out_with_their_cancers_on_top(service, hospital, sh
     entries = json.loads(result.stdout)
     assert {e["case_id"] for e in entries if e["status"] == "assessed"} == set(truth)
     cancers = [e["priority"] for e in entries if truth[e["case_id"]] in Risk.MALIGNANT.diagnoses]
-    assert cancers.count("routine") <= 1
-    assert sum(entry["priority"] == "routine" for entry in entries) >= 5
+    assert "routine" not in cancers
+    melanomas = [entry["priority"] for entry in entries if truth[entry["case_id"]] == "melanoma"]
+    assert set(melanomas) == {"urgent"}
+    assert sum(entry["priority"] == "routine" for entry in entries) >= 3

@@ -97,9 +97,10 @@ def _vessel(
 
 
 def _mole(picture: Image.Image, rng: random.Random) -> None:
-    """Paints a small, even pigment network."""
-    network = _pigment_network(rng, lines="#8a4f3a", holes="#b07a5e", mesh=14)
-    picture.paste(network, mask=_blot(rng, _CENTRE, radius=100, raggedness=0.08, blur=30))
+    """Paints a small, even pigment network that is darker in the middle."""
+    network = _pigment_network(rng, lines="#a05a42", holes="#c08468", mesh=14)
+    picture.paste(network, mask=_blot(rng, _CENTRE, radius=140, raggedness=0.04, blur=50))
+    picture.paste("#8e4a36", mask=_blot(rng, _CENTRE, radius=56, raggedness=0.04, blur=35))
 
 
 def _bcc(picture: Image.Image, rng: random.Random) -> None:
@@ -115,13 +116,24 @@ def _bcc(picture: Image.Image, rng: random.Random) -> None:
         _vessel(ImageDraw.Draw(picture), rng, start, heading, width=6)
 
 
+def _mottled(mask: Image.Image, rng: random.Random) -> Image.Image:
+    """Breaks up a mask's soft edge, as pigment fades unevenly."""
+    for grain_size in (40, 16, 6):
+        mask = _with_grain(mask.convert("RGB"), rng, grain_size, strength=0.6)
+    return mask.convert("L")
+
+
 def _irregular(picture: Image.Image, rng: random.Random) -> None:
-    """Paints a large, ragged pigment network with black, blue and pale blotches."""
-    network = _pigment_network(rng, lines="#55301f", holes="#9c6c4e", mesh=17)
-    picture.paste(network, mask=_blot(rng, _CENTRE, radius=245, raggedness=0.5, blur=9))
-    for colour, radius in (("#24171a", 105), ("#6f7c93", 70), ("#d8b9b8", 48), ("#1c1214", 30)):
-        centre = _near(rng, 150)
-        picture.paste(colour, mask=_blot(rng, centre, radius, raggedness=0.7, blur=radius / 6))
+    """Paints a large, ragged lesion with scattered dots, a dark blotch and a blue-gray veil."""
+    lesion = _blot(rng, _CENTRE, radius=235, raggedness=0.5, blur=22)
+    picture.paste("#93593c", mask=_mottled(lesion, rng))
+    for _ in range(70):
+        dot = _near(rng, 200)
+        ImageDraw.Draw(picture).circle(dot, rng.uniform(1.5, 6), "#4a2c22")
+    side = _moved(_CENTRE, rng.uniform(0, math.tau), 85)
+    for colour, radius in (("#4a2a20", 140), ("#1e1418", 100), ("#66708a", 62)):
+        blotch = _blot(rng, _near(rng, 35, side), radius, raggedness=0.6, blur=radius / 3.5)
+        picture.paste(colour, mask=_mottled(blotch, rng))
 
 
 KINDS: dict[str, Painter] = {"mole": _mole, "bcc": _bcc, "irregular": _irregular}
