@@ -25,7 +25,7 @@ def test_reviewed_cases_become_a_labelled_folder_with_only_what_readers_said(tmp
     single, *pair = images = read_labelled_folder(tmp_path / "out")
     assert [image.diagnosis for image in images] == ["bcc", "scc", "scc"]
     assert str(single.shows(Pattern)) == "[nan, 1.0, nan, nan, 0.0, nan, nan]"
-    assert {str(image.patterns) for image in pair} == {"(nan, nan, nan, nan, 0.0, nan, nan)"}
+    assert {str(image.shows(Pattern)) for image in pair} == {"[nan, nan, nan, nan, 0.0, nan, nan]"}
     assert len({(image.group_id, image.split) for image in images}) == 1
     table = (tmp_path / "out" / "images.csv").read_text()
     assert "SECRET" not in table
