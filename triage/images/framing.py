@@ -5,9 +5,8 @@ from scipy import ndimage
 
 from triage.arrays import Flags, Floats
 from triage.findings import WHOLE, Box
+from triage.images.frames import Size
 from triage.images.segmentation import lesion_cells
-
-Size = tuple[int, int]
 
 _LEAST_SKIN = 0.02
 """A smaller share of the frame is more likely a speck of something else."""

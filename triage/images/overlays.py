@@ -4,8 +4,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from triage.findings import EvidenceFor, ImageFindings, Outline
 from triage.images.evidence import marked_region
-
-Size = tuple[int, int]
+from triage.images.frames import Size
 
 _LINE = "#00ff7f"
 

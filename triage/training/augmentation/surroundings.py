@@ -8,9 +8,8 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
+from triage.images.frames import Size
 from triage.training.synthetic_negatives import draw_negative
-
-Size = tuple[int, int]
 
 _DRAPES = ("#2a64b4", "#4f9ad0", "#2f8a78", "#1d3560", "#e8e8ec", "#8a8a90", "#202024", "#a9cde6")
 _SCREENS = ("#000000", "#000000", "#ffffff", "#f2f2f7", "#1c1c1e", "#e5ddd5", "#0b141a")
