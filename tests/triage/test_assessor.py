@@ -70,7 +70,7 @@ def test_good_views_do_not_dilute_a_worrying_one_of_the_same_kind():
     st.none() | st.integers(0, 125),
     st.sampled_from([None, "female", "male", "other"]),
     st.sampled_from([None, "nose", "calf", "back", "unheard of"]),
-    st.floats(0.3, 1),
+    st.floats(0.11, 1),
 )
 def test_no_context_takes_a_suspected_melanoma_out_of_urgent(assessor, age, sex, site, risk):
     context, calibration = (

@@ -54,7 +54,7 @@ def test_a_lesion_in_256_colours_keeps_its_priority(assessor, shared_data):
     plain, reduced = assessor.assess([[assessor.prepare(file, "dermoscopic")] for file in files])
     assert priority(reduced) == priority(plain)
     assert reduced.risk[Risk.SCC].probability == pytest.approx(
-        plain.risk[Risk.SCC].probability, abs=0.15
+        plain.risk[Risk.SCC].probability, abs=0.1
     )
 
 
